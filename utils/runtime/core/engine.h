@@ -1,0 +1,127 @@
+// What the driver needs from the hardware below it. Every call is synchronous and thread-safe:
+// the driver's queues supply the asynchrony.
+#pragma once
+
+#include "core/allocations.h"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace emu {
+
+using Bytes = std::vector<std::byte>;
+using Extent = std::array<std::uint32_t, 3>;
+
+struct EngineInfo {
+  std::string name;
+  std::uint32_t computeUnits = 1;
+  std::uint32_t maxGroupSize = 0;
+  std::uint32_t localMemoryBytes = 0;
+  std::uint32_t maxArgumentBytes = 0;
+  std::uint64_t memoryBytes = 0;
+  std::vector<std::uint32_t> subGroupSizes;
+};
+
+enum class ParameterKind : std::uint8_t { Value, Pointer, Local };
+
+struct Parameter {
+  ParameterKind kind = ParameterKind::Value;
+  std::uint32_t size = 0; ///< The exact size of a value; 8 for a pointer.
+};
+
+struct KernelInfo {
+  std::string name;
+  std::vector<Parameter> parameters;
+  Extent requiredGroupSize = {}; ///< Zeros when any size will do.
+  std::uint32_t requiredSubGroupSize = 0;
+  std::uint32_t subGroupSize = 0;
+  std::uint32_t staticLocalBytes = 0;
+  bool usesFp64 = false;
+  bool usesAtomic64 = false;
+};
+
+/// One SPIR-V module, with values for its specialization constants. Each value is read, at its
+/// constant's own size, while the program is built.
+struct ModuleSource {
+  Bytes spirv;
+  std::map<std::uint32_t, const void *> constants;
+};
+
+/// Carries the build log.
+class BuildError : public std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Argument {
+  Bytes value;                  ///< For a value or a pointer.
+  std::uint64_t localBytes = 0; ///< For local memory.
+};
+
+/// The driver's side of a running launch.
+class LaunchObserver {
+public:
+  virtual ~LaunchObserver() = default;
+  /// Asked while every unfinished work-item polls memory and changes nothing. True when neither
+  /// the host nor another command can ever write memory again, which makes the wait a deadlock.
+  virtual bool nothingElseCanRun() = 0;
+};
+
+struct Launch {
+  std::size_t kernel = 0; ///< An index into Program::kernels().
+  std::vector<Argument> arguments;
+  Extent groupSize = {1, 1, 1};
+  Extent groupCount = {1, 1, 1};
+  Extent globalOffset = {};
+  std::optional<std::uint64_t> seed; ///< Set: one replayable schedule. Unset: all cores.
+  std::string fault;                 ///< A kernel fault to plant in this launch, or empty.
+  LaunchObserver *observer = nullptr;
+};
+
+struct GlobalVariable {
+  std::string name; ///< A variable with a host-access name is listed under both names.
+  void *address = nullptr;
+  std::uint64_t size = 0;
+};
+
+class Program {
+public:
+  virtual ~Program() = default;
+  virtual const std::vector<KernelInfo> &kernels() const = 0;
+  /// Their addresses suit Engine::copy. They are not USM allocations.
+  virtual const std::vector<GlobalVariable> &globals() const = 0;
+  /// Symbols that only linking with another module can supply.
+  virtual const std::vector<std::string> &unresolvedImports() const = 0;
+  /// The modules, with their specialization constants applied.
+  virtual const std::vector<Bytes> &spirv() const = 0;
+  /// Runs the kernel to its end. False when it failed; the cause has then been reported.
+  virtual bool run(const Launch &launch) = 0;
+};
+
+class Engine {
+public:
+  virtual ~Engine() = default;
+  virtual const EngineInfo &info() const = 0;
+
+  /// Null when memory has run out. Under checks the host cannot dereference device memory.
+  virtual void *allocate(MemoryKind kind, std::uint64_t size, std::uint64_t alignment) = 0;
+  virtual void release(MemoryKind kind, void *address, std::uint64_t size) = 0;
+  /// Either side may be any USM or plain host memory.
+  virtual void copy(void *to, const void *from, std::uint64_t size) = 0;
+  virtual void fill(void *to, std::span<const std::byte> pattern, std::uint64_t size) = 0;
+
+  /// Links the modules into one program. Throws BuildError.
+  virtual std::unique_ptr<Program> build(const std::vector<ModuleSource> &modules) = 0;
+
+  /// Where the work-items of each running kernel are, as lines of text.
+  virtual std::string describeRunningKernels() = 0;
+};
+
+} // namespace emu

@@ -1,0 +1,13 @@
+// The engines that the driver can run on.
+#pragma once
+
+#include "core/engine.h"
+
+namespace emu {
+
+std::unique_ptr<Engine> makeCpuEngine(bool checks);
+
+/// Throws std::runtime_error, with the cause, when no NVIDIA GPU can be used.
+std::unique_ptr<Engine> makeCudaEngine();
+
+} // namespace emu
