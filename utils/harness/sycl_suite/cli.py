@@ -1,0 +1,48 @@
+"""The command line: picks a subcommand, and imports only that one."""
+
+import argparse
+import importlib
+import signal
+import sys
+from collections.abc import Sequence
+
+from sycl_suite import __version__
+from sycl_suite.errors import UsageError
+
+# Each name is a module in sycl_suite.commands, with "_" for "-".
+COMMANDS = {
+    "exec": "run a command inside the environment: lit, icpx, sycl-ls, sycl-emu",
+}
+
+
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="sycl-suite",
+        description="Did a change to a SYCL compiler, runtime or driver break something, "
+        "or is this a flake, a hang or a sick machine?",
+        epilog="Exit status: 0 nothing blocks, 1 something blocks, "
+        "2 wrong usage or configuration, 3 the machine or a device is at fault.",
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if name == chosen:
+            module = importlib.import_module(f"sycl_suite.commands.{name.replace('-', '_')}")
+            module.add_arguments(subparser)
+            subparser.set_defaults(entry_point=module.main)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    args = _parser(arguments[0] if arguments else None).parse_args(arguments)
+    try:
+        return int(args.entry_point(args))
+    except UsageError as error:
+        print(f"sycl-suite: error: {error}", file=sys.stderr)
+        return error.exit_status
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except BrokenPipeError:
+        return 128 + signal.SIGPIPE

@@ -1,0 +1,7 @@
+"""Errors that the user can put right, as opposed to bugs in the harness."""
+
+
+class UsageError(Exception):
+    """Wrong usage or configuration. The message names the cause; the exit status is 2."""
+
+    exit_status = 2

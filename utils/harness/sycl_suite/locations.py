@@ -1,0 +1,47 @@
+"""Where the sources, the caches and the user's records are."""
+
+import hashlib
+import os
+import stat
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+# The top of a checkout, an installation or a bundle. A bare Python package has nothing there.
+ROOT = PACKAGE.parents[2]
+
+
+def _xdg(variable: str, default: str) -> Path:
+    return Path(os.environ.get(variable) or Path.home() / default).absolute() / "sycl-suite"
+
+
+def cache_dir() -> Path:
+    """What can be made again."""
+    return _xdg("XDG_CACHE_HOME", ".cache")
+
+
+def state_dir() -> Path:
+    """What the user would miss: the tracker and the journals of runs."""
+    return _xdg("XDG_STATE_HOME", ".local/state")
+
+
+def pinned_environment() -> Path | None:
+    """The conda environment that utils/sycl-suite made, when it started us."""
+    prefix = os.environ.get("SYCL_SUITE_ENVIRONMENT")
+    return Path(prefix) if prefix else None
+
+
+def is_checkout() -> bool:
+    return (ROOT / "utils/runtime").is_dir()
+
+
+def build_root() -> Path:
+    """The folder for this checkout's build trees."""
+    # The mode is read as well because access() lets root write anywhere.
+    if is_checkout() and os.access(ROOT, os.W_OK) and ROOT.stat().st_mode & stat.S_IWUSR:
+        return ROOT / "build"
+    return cache_dir() / "builds" / short_hash(str(ROOT))
+
+
+def short_hash(text: str) -> str:
+    """A name for a file that stands for `text`."""
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]

@@ -1,0 +1,88 @@
+"""The SYCL compiler and runtime under test."""
+
+import argparse
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from sycl_suite import locations
+from sycl_suite.errors import UsageError
+
+_COMPILERS = ("icpx", "clang++")
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    prefix: Path
+
+    @property
+    def compiler(self) -> Path | None:
+        """None for a prefix that holds only a runtime."""
+        paths = (self.prefix / "bin" / name for name in _COMPILERS)
+        return next((path for path in paths if path.is_file()), None)
+
+    def environment(self, base: Mapping[str, str]) -> dict[str, str]:
+        """`base`, with this toolchain's programs and libraries found first."""
+        env = dict(base)
+        prepend(env, "PATH", [self.prefix / "bin"])
+        prepend(env, "LD_LIBRARY_PATH", [self.prefix / "lib"])
+        # conda's activation script would set this; it points icpx at conda's C++ library.
+        config = self.prefix / "bin/x86_64-conda-linux-gnu-icpx.cfg"
+        if config.is_file():
+            env["ICPXCFG"] = str(config)
+            env["ICXCFG"] = str(config.with_name("x86_64-conda-linux-gnu-icx.cfg"))
+        return env
+
+
+def prepend(env: dict[str, str], variable: str, folders: Iterable[Path]) -> None:
+    entries = [*map(str, folders), *env.get(variable, "").split(os.pathsep)]
+    env[variable] = os.pathsep.join(dict.fromkeys(filter(None, entries)))
+
+
+def add_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--toolchain",
+        metavar="VERSION|PREFIX",
+        help="a DPC++ release to install from conda-forge, or the folder that holds bin/icpx "
+        "or bin/clang++ (default: the pinned release)",
+    )
+
+
+def resolve(name: str | None) -> Toolchain:
+    """The toolchain that --toolchain names."""
+    name = name or os.environ.get("SYCL_SUITE_TOOLCHAIN")
+    if not name:
+        return _default()
+    if re.fullmatch(r"\d{4}(\.\d+)+", name):
+        return _release(name)
+    if not (Path(name) / "lib").is_dir():
+        raise UsageError(
+            f"toolchain '{name}' is neither a version such as 2025.1.0 nor a folder that holds lib/"
+        )
+    return Toolchain(Path(name).resolve())
+
+
+def _default() -> Toolchain:
+    if pinned := locations.pinned_environment():
+        return Toolchain(pinned)
+    for program in filter(None, map(shutil.which, _COMPILERS)):
+        return Toolchain(Path(program).resolve().parents[1])
+    raise UsageError("no SYCL compiler found: put icpx or intel/llvm's clang++ on PATH")
+
+
+def _release(version: str) -> Toolchain:
+    pinned = locations.pinned_environment()
+    if pinned and any(pinned.glob(f"conda-meta/dpcpp_linux-64-{version}-*.json")):
+        return Toolchain(pinned)
+    script = locations.ROOT / "utils/setup/make-environment"
+    if not script.is_file():
+        raise UsageError(f"this installation cannot fetch DPC++ {version}: give a prefix")
+    packages = [f"dpcpp_linux-64={version}", "level-zero"]
+    made = subprocess.run([script, *packages], stdout=subprocess.PIPE, text=True, check=False)
+    if made.returncode:
+        raise UsageError(f"DPC++ {version} could not be installed")
+    return Toolchain(Path(made.stdout.strip()))
