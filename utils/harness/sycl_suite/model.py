@@ -1,0 +1,193 @@
+"""What a run produces: attempts, results and their verdicts."""
+
+from __future__ import annotations
+
+import os
+import time
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+
+#: The device of a test that needs none.
+NO_DEVICE = "none"
+
+
+class Outcome(StrEnum):
+    """What happened in one attempt."""
+
+    PASS = "pass"
+    FAIL = "fail"
+    CRASH = "crash"
+    HANG = "hang"
+    BUILD_ERROR = "build-error"
+    DEVICE_LOST = "device-lost"
+    SKIPPED = "skipped"
+    NOT_RUN = "not-run"
+
+    @property
+    def ran(self) -> bool:
+        return self not in (Outcome.SKIPPED, Outcome.NOT_RUN)
+
+    @property
+    def failed(self) -> bool:
+        return self.ran and self is not Outcome.PASS
+
+
+class Verdict(StrEnum):
+    """What all attempts and the test's history say of the change, most urgent first."""
+
+    REGRESSION = "regression"
+    HANG = "hang"
+    FIXED = "fixed"
+    INFRASTRUCTURE = "infrastructure"
+    FLAKY = "flaky"
+    PREEXISTING = "preexisting"
+    KNOWN = "known"
+    PASS = "pass"
+    SKIPPED = "skipped"
+
+    @property
+    def blocks(self) -> bool:
+        return self in (Verdict.REGRESSION, Verdict.HANG, Verdict.FIXED)
+
+    @property
+    def noteworthy(self) -> bool:
+        return self not in (Verdict.PASS, Verdict.SKIPPED)
+
+
+class ExitStatus(IntEnum):
+    OK = 0
+    BLOCKED = 1
+    USAGE = 2
+    INFRASTRUCTURE = 3
+
+
+class CaseOutcome(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+    SKIP = "skip"
+
+
+@dataclass
+class Case:
+    """One named case of a test binary."""
+
+    name: str
+    outcome: CaseOutcome
+    #: What a failing case printed, or why a case was skipped.
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Failure:
+    """One thing that went wrong in an attempt: a case, or (with no case) the test as a whole."""
+
+    outcome: Outcome
+    signature: str
+    case: str = ""
+
+
+@dataclass
+class Attempt:
+    outcome: Outcome
+    #: Seconds spent running, without the build.
+    duration: float = 0.0
+    seed: int | None = None
+    output: str = ""
+    #: Of the command that failed; negative for a signal.
+    exit_code: int | None = None
+    #: The limit that the attempt ran under, in seconds.
+    time_limit: float | None = None
+    #: Host stacks and the emulator's state, collected at the limit.
+    diagnostics: str = ""
+    cases: list[Case] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+
+    @property
+    def signature(self) -> str:
+        return self.failures[0].signature if self.failures else ""
+
+
+@dataclass
+class Result:
+    """One test on one device."""
+
+    test: str
+    device: str
+    verdict: Verdict
+    attempts: list[Attempt]
+    #: Why the verdict is what it is, in a sentence.
+    reason: str = ""
+    #: The failures that the verdict rests on.
+    causes: list[Failure] = field(default_factory=list)
+    #: What to do next.
+    advice: str = ""
+    #: A shell command that runs this test again as it ran here.
+    reproduce: str = ""
+    #: Whether a known issue or the tracker had this failure already, and from which date.
+    tracked: bool = False
+    since: str = ""
+    driver: str = ""
+    machine: str = ""
+    finished: float = field(default_factory=time.time)
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.attempts[0].outcome if self.attempts else Outcome.NOT_RUN
+
+    @property
+    def duration(self) -> float:
+        return sum(attempt.duration for attempt in self.attempts)
+
+    @property
+    def signature(self) -> str:
+        return self.causes[0].signature if self.causes else ""
+
+    @property
+    def label(self) -> str:
+        return self.test if self.device == NO_DEVICE else f"{self.test} on {self.device}"
+
+
+@dataclass(frozen=True)
+class Shard:
+    #: From 1.
+    index: int
+    count: int
+
+
+@dataclass
+class Run:
+    id: str = field(default_factory=lambda: os.urandom(16).hex())
+    started: float = field(default_factory=time.time)
+    #: The toolchain's version, such as 2025.3.2.
+    toolchain: str = ""
+    revision: str = ""
+    #: The revision whose failures are `preexisting`.
+    baseline: str = ""
+    machine: str = field(default_factory=lambda: os.uname().nodename)
+    devices: list[str] = field(default_factory=list)
+    seed: int = 0
+    full: bool = False
+    #: The fault injected on purpose. Such a run is kept out of every history.
+    inject: str = ""
+    shard: Shard | None = None
+    #: Every test chosen, before sharding, so that a merge can tell which are missing.
+    tests: list[str] = field(default_factory=list)
+    #: False until the run has reached its end.
+    complete: bool = False
+    results: list[Result] = field(default_factory=list)
+
+    @property
+    def exit_status(self) -> ExitStatus:
+        # A real failure outranks a sick machine: running again would not cure it.
+        verdicts = {result.verdict for result in self.results}
+        if any(verdict.blocks for verdict in verdicts):
+            return ExitStatus.BLOCKED
+        if Verdict.INFRASTRUCTURE in verdicts or not self.complete:
+            return ExitStatus.INFRASTRUCTURE
+        if verdicts <= {Verdict.SKIPPED}:
+            return ExitStatus.USAGE
+        return ExitStatus.OK
+
+    def by_urgency(self) -> list[Result]:
+        order = list(Verdict)
+        return sorted(self.results, key=lambda r: (order.index(r.verdict), r.test, r.device))
