@@ -85,6 +85,9 @@ class Failure:
     signature: str
     case: str = ""
 
+    def __str__(self) -> str:
+        return f"{self.case}: {self.signature}" if self.case else self.signature
+
 
 @dataclass
 class Attempt:
@@ -105,6 +108,10 @@ class Attempt:
     @property
     def signature(self) -> str:
         return self.failures[0].signature if self.failures else ""
+
+    @property
+    def log(self) -> str:
+        return "\n".join(filter(None, (self.output, self.diagnostics)))
 
 
 @dataclass
@@ -169,12 +176,18 @@ class Run:
     full: bool = False
     #: The fault injected on purpose. Such a run is kept out of every history.
     inject: str = ""
+    #: The only case that ran (SYCL_SUITE_CASE). Such a run is kept out of every history too.
+    case: str = ""
     shard: Shard | None = None
     #: Every test chosen, before sharding, so that a merge can tell which are missing.
     tests: list[str] = field(default_factory=list)
     #: False until the run has reached its end.
     complete: bool = False
     results: list[Result] = field(default_factory=list)
+
+    @property
+    def is_history(self) -> bool:
+        return not self.inject and not self.case
 
     @property
     def exit_status(self) -> ExitStatus:
@@ -191,3 +204,7 @@ class Run:
     def by_urgency(self) -> list[Result]:
         order = list(Verdict)
         return sorted(self.results, key=lambda r: (order.index(r.verdict), r.test, r.device))
+
+
+def day(timestamp: float) -> str:
+    return time.strftime("%Y-%m-%d", time.gmtime(timestamp))

@@ -1,0 +1,111 @@
+"""What every report says of a run, in the same words."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from sycl_suite.model import Attempt, CaseOutcome, ExitStatus, Outcome, Result, Run, Verdict
+from sycl_suite.verdicts import signatures
+from sycl_suite.verdicts.statistics import Rate, chance_of_so_many
+
+_SHOWN_CAUSES = 3
+#: Hangs that gather on one machine are pointed out when chance explains it less often than this.
+_COINCIDENCE = 0.05
+# Control characters and what XML forbids.
+_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """`text` with nothing that could steer a terminal or break an XML parser."""
+    return _UNPRINTABLE.sub("\ufffd", signatures.ESCAPES.sub("", text).replace("\r\n", "\n"))
+
+
+def headline(run: Run) -> str:
+    blocking = sum(result.verdict.blocks for result in run.results)
+    return {
+        ExitStatus.OK: "Nothing blocks",
+        ExitStatus.BLOCKED: "1 result blocks" if blocking == 1 else f"{blocking} results block",
+        ExitStatus.USAGE: "No test ran",
+        ExitStatus.INFRASTRUCTURE: "No verdict: a machine or a device is at fault"
+        if run.complete
+        else "No verdict: the run is incomplete",
+    }[run.exit_status]
+
+
+def counts(run: Run) -> dict[Verdict, int]:
+    found = Counter(result.verdict for result in run.results)
+    return {verdict: found[verdict] for verdict in Verdict if found[verdict]}
+
+
+def tally(run: Run) -> str:
+    return ", ".join(f"{count} {verdict}" for verdict, count in counts(run).items())
+
+
+def noteworthy(run: Run) -> list[Result]:
+    return [result for result in run.by_urgency() if result.verdict.noteworthy or result.advice]
+
+
+def failing_attempt(result: Result) -> Attempt | None:
+    """The attempt that shows the result's cause."""
+    return next((a for a in result.attempts if set(a.failures) & set(result.causes)), None)
+
+
+def causes(result: Result) -> list[str]:
+    """The first few causes in the test's own words, with the values that signatures leave out."""
+    attempt = failing_attempt(result)
+    if not attempt:
+        return []
+    details = {c.name: c.detail for c in attempt.cases if c.outcome is CaseOutcome.FAIL}
+    lines = []
+    for cause in result.causes[:_SHOWN_CAUSES]:
+        if detail := details.get(cause.case):
+            lines.append(f"{cause.case}: {detail.splitlines()[0]}")
+        elif cause.signature == signatures.TIMED_OUT and attempt.time_limit:
+            lines.append(f"still running after {attempt.time_limit:.4g} s")
+        else:
+            words = signatures.cause(signatures.telling_lines(printable(attempt.output)))
+            lines.append(words.strip() if signatures.normalise(words) == str(cause) else str(cause))
+    if len(result.causes) > _SHOWN_CAUSES:
+        lines.append(f"and {len(result.causes) - _SHOWN_CAUSES} more cases")
+    return lines
+
+
+def excerpt(text: str, lines: int) -> str:
+    """The start and the end of `text`."""
+    kept = [line[:300] for line in printable(text).strip("\n").splitlines()]
+    if len(kept) > lines:
+        head = lines // 3
+        kept[head : head - lines] = [f"[{len(kept) - lines} lines left out]"]
+    return "\n".join(kept)
+
+
+def signature_groups(results: Iterable[Result]) -> dict[str, list[Result]]:
+    """Results that fail alike, the largest group first."""
+    groups = defaultdict(list)
+    for result in results:
+        for signature in dict.fromkeys(cause.signature for cause in result.causes):
+            groups[signature].append(result)
+    return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
+
+
+def hangs_by_machine(run: Run) -> dict[str, Rate]:
+    hangs: dict[str, Rate] = defaultdict(Rate)
+    for result in run.results:
+        if result.outcome.ran:
+            hung = any(attempt.outcome is Outcome.HANG for attempt in result.attempts)
+            hangs[result.machine] += Rate(hung, 1)
+    return hangs
+
+
+def suspect_machines(hangs: dict[str, Rate]) -> list[str]:
+    """A sentence on each machine that has more than its share of the timeouts."""
+    total = sum(hangs.values(), Rate())
+    sentences = []
+    for machine, here in sorted(hangs.items()):
+        others = Rate(total.events - here.events, total.trials - here.trials)
+        if here.events > 1 and chance_of_so_many(here, others) * len(hangs) < _COINCIDENCE:
+            sentences.append(
+                f"Timeouts gather on the machine {machine}: {here.events} of its {here.trials} "
+                f"results hung, against {others.events} of {others.trials} elsewhere."
+            )
+    return sentences

@@ -1,0 +1,1 @@
+"""From the output of attempts and the history of a test to its verdict."""

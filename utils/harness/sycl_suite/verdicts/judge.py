@@ -1,0 +1,108 @@
+"""What a run asks of the tracker: past durations, whether to retry, the verdict, and a record."""
+
+import argparse
+import os
+import subprocess
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+from sycl_suite.errors import UsageError
+from sycl_suite.model import Attempt, Result, Run, Verdict
+from sycl_suite.tracker import database, recording
+from sycl_suite.tracker.database import Database
+from sycl_suite.tracker.history import History
+from sycl_suite.verdicts import known_issues, rules
+from sycl_suite.verdicts.evidence import Evidence
+
+# A connection must not cross a fork or a thread. Those inherited stay here, unused and unclosed.
+_connections: dict[tuple[int, int, Path], Database] = {}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    database.add_argument(parser)
+    known_issues.add_argument(parser)
+    parser.add_argument(
+        "--revision",
+        metavar="NAME",
+        help="what is being tested (default: the git commit of the current folder)",
+    )
+    parser.add_argument(
+        "--baseline",
+        metavar="NAME",
+        help="a recorded revision whose failures do not block; 'last' is the latest one",
+    )
+
+
+def current_revision() -> str:
+    """The current folder's commit, marked if it has changes so that it is no baseline."""
+    describe = ["git", "describe", "--always", "--abbrev=40", "--exclude=*", "--dirty=+changes"]
+    try:
+        return subprocess.run(describe, capture_output=True, text=True, check=False).stdout.strip()
+    except OSError:
+        return ""
+
+
+class Judge:
+    """Make one before the first test. It may then be pickled, forked or shared by threads."""
+
+    def __init__(self, run: Run, db: Path | None = None, issues_file: Path | None = None) -> None:
+        self.run = run
+        self.db = database.location(db)
+        self._issues = known_issues.load(issues_file)
+        tracker = Database(self.db, create=True)
+        tracker.check()
+        if run.baseline:
+            run.baseline = _recorded_revision(tracker, run.baseline)
+        tracker.close()
+
+    def durations(self, test: str, device: str) -> list[float]:
+        """Seconds that the test took on the device lately, newest first."""
+        return self.history(test, device).durations()
+
+    def wants_another(
+        self, test: str, device: str, attempts: Sequence[Attempt], *, xfail: bool = False
+    ) -> bool:
+        """Whether to run the same binary again, with the same seed."""
+        return self._evidence(test, device, attempts, xfail).wants_another()
+
+    def decide(
+        self, test: str, device: str, attempts: Sequence[Attempt], *, xfail: bool = False
+    ) -> Result:
+        result = Result(test, device, Verdict.PASS, list(attempts), machine=self.run.machine)
+        rules.decide(result, self._evidence(test, device, attempts, xfail), self.run.baseline)
+        return result
+
+    def record(self, *results: Result) -> None:
+        """Once this returns, killing the process cannot lose the results."""
+        recording.record(self._database(), self.run, results)
+
+    def history(self, test: str, device: str) -> History:
+        return History(self._database(), test, device, self.run.full)
+
+    def _evidence(
+        self, test: str, device: str, attempts: Sequence[Attempt], xfail: bool
+    ) -> Evidence:
+        issues = [i for i in self._issues if i.applies(test, device, self.run.toolchain)]
+        return Evidence(attempts, self.history(test, device), issues, xfail, not self.run.case)
+
+    def _database(self) -> Database:
+        key = (os.getpid(), threading.get_ident(), self.db)
+        if key not in _connections:
+            _connections[key] = Database(self.db, create=True)
+        return _connections[key]
+
+
+def _recorded_revision(tracker: Database, name: str) -> str:
+    if name == "last":
+        query = "SELECT revision FROM runs WHERE revision != '' ORDER BY started DESC LIMIT 1"
+        return tracker.value(query) or ""
+    query = """SELECT DISTINCT revision FROM runs WHERE revision = ?1 OR
+               (length(?1) >= 7 AND length(revision) = 40 AND instr(revision, ?1) = 1)"""
+    found = tracker.rows(query, name)
+    if len(found) != 1:
+        raise UsageError(
+            f"the tracker {tracker.path} has no run of the baseline '{name}': "
+            f"run that revision first, or use --baseline last"
+        )
+    return str(found[0][0])

@@ -1,0 +1,172 @@
+"""known-issues.toml: failures that are expected, each with exactly what it excuses."""
+
+import argparse
+import datetime
+import difflib
+import fnmatch
+import json
+import tomllib
+from collections.abc import Iterable
+from dataclasses import MISSING, dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from sycl_suite import locations
+from sycl_suite.errors import UsageError
+from sycl_suite.files import locked, write_atomically
+from sycl_suite.model import Attempt, CaseOutcome, Failure, Outcome
+from sycl_suite.verdicts.signatures import normalise
+
+VERSION = 1
+DEFAULT_FILE = locations.ROOT / "known-issues.toml"
+_EXCUSABLE = (Outcome.FAIL, Outcome.CRASH, Outcome.HANG, Outcome.BUILD_ERROR)
+
+
+def add_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--known-issues",
+        type=Path,
+        metavar="FILE",
+        help="the expected failures (default: the suite's known-issues.toml)",
+    )
+
+
+def matches(name: str, patterns: Iterable[str]) -> bool:
+    """Only `*` is special, since the names of cases hold brackets."""
+    return any(
+        fnmatch.fnmatchcase(name, pattern.replace("[", "[[]").replace("?", "[?]"))
+        for pattern in patterns
+    )
+
+
+@dataclass(frozen=True)
+class KnownIssue:
+    test: str
+    outcome: Outcome
+    #: Part of the failure's signature.
+    signature: str
+    reason: str
+    devices: tuple[str, ...] = ("*",)
+    toolchains: tuple[str, ...] = ("*",)
+    #: With none, the entry is about the test as a whole.
+    cases: tuple[str, ...] = ()
+    #: The share of runs that fail. Below 1, a pass does not mean that the issue is fixed.
+    rate: float = 1.0
+    since: str = ""
+    link: str = ""
+
+    def applies(self, test: str, device: str | None, toolchain: str | None) -> bool:
+        """None stands for a device or toolchain that is not known, as in somebody's log."""
+        return (
+            matches(test, [self.test])
+            and (device is None or matches(device, self.devices))
+            and (toolchain is None or matches(toolchain, self.toolchains))
+        )
+
+    def excuses(self, failure: Failure) -> bool:
+        same_case = matches(failure.case, self.cases) if self.cases else not failure.case
+        return same_case and failure.outcome is self.outcome and self.signature in failure.signature
+
+    def passed_in(self, attempt: Attempt) -> bool:
+        """Whether what this entry is about ran in the attempt, and passed."""
+        if not self.cases:
+            return attempt.outcome is Outcome.PASS
+        outcomes = {case.outcome for case in attempt.cases if matches(case.name, self.cases)}
+        # A crash or a hang may have come before the case that fails.
+        finished = attempt.outcome in (Outcome.PASS, Outcome.FAIL)
+        return finished and outcomes - {CaseOutcome.SKIP} == {CaseOutcome.PASS}
+
+    def __str__(self) -> str:
+        return f"{self.reason} ({self.link})" if self.link else self.reason
+
+
+def load(path: Path | None) -> list[KnownIssue]:
+    """The entries of `path`, or of the suite's own file."""
+    if path is None and not DEFAULT_FILE.exists():
+        return []
+    path = path or DEFAULT_FILE
+    return _parse(_read(path), path)
+
+
+def add(path: Path, issues: Iterable[KnownIssue]) -> str:
+    """Appends entries, keeping the file's comments, and returns what was appended."""
+    added = "".join(map(_as_toml, issues))
+    with locked(locations.cache_dir() / "known-issues.lock"):
+        text = _read(path).rstrip("\n") if path.exists() else f"version = {VERSION}"
+        text += "\n" + added
+        _parse(text, path)
+        try:
+            write_atomically(path, text.encode())
+        except OSError as error:
+            raise UsageError(f"cannot write {path}: {error.strerror}") from error
+    return added
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise UsageError(f"cannot read the known issues in {path}: {error}") from error
+
+
+def _parse(text: str, path: Path) -> list[KnownIssue]:
+    try:
+        document = tomllib.loads(text)
+        if (version := document.get("version")) != VERSION:
+            raise ValueError(f"this release reads `version = {VERSION}`, but found {version}")
+        _refuse_unknown(document, ["version", "issue"])
+        entries = document.get("issue", [])
+        if not isinstance(entries, list) or not all(isinstance(e, dict) for e in entries):
+            raise ValueError("each entry starts with [[issue]]")
+    except ValueError as error:
+        raise UsageError(f"{path}: {error}") from error
+    issues = []
+    for number, entry in enumerate(entries, 1):
+        try:
+            issues.append(_issue(entry))
+        except ValueError as error:
+            raise UsageError(f"{path}: issue {number}: {error}") from error
+    return issues
+
+
+def _refuse_unknown(table: dict[str, Any], names: list[str]) -> None:
+    for key in table.keys() - names:
+        nearest = difflib.get_close_matches(key, names, n=1, cutoff=0)[0]
+        raise ValueError(f"unknown field '{key}'; did you mean '{nearest}'?")
+
+
+def _issue(entry: dict[str, Any]) -> KnownIssue:
+    _refuse_unknown(entry, [field.name for field in fields(KnownIssue)])
+    values: dict[str, Any] = {}
+    for field in fields(KnownIssue):
+        name, value = field.name, entry.get(field.name)
+        if value is None:
+            if field.default is MISSING:
+                raise ValueError(f"'{name}' is missing")
+        elif isinstance(field.default, tuple):
+            values[name] = tuple(value) if isinstance(value, list) else (value,)
+            if not values[name] or not all(isinstance(item, str) for item in values[name]):
+                raise ValueError(f"'{name}' must be a list of strings, and not empty")
+        elif name == "rate":
+            if type(value) not in (int, float) or not 0 < value <= 1:
+                raise ValueError("'rate' must be a number above 0 and at most 1")
+            values[name] = float(value)
+        elif isinstance(value, str | datetime.date) and str(value).strip():
+            values[name] = str(value)
+        else:
+            raise ValueError(f"'{name}' must be a string, and not empty")
+    if values["outcome"] not in _EXCUSABLE:
+        raise ValueError(f"'outcome' must be one of {', '.join(_EXCUSABLE)}")
+    values["outcome"] = Outcome(values["outcome"])
+    values["signature"] = normalise(values["signature"])
+    return KnownIssue(**values)
+
+
+def _as_toml(issue: KnownIssue) -> str:
+    # JSON's strings, numbers and arrays are also TOML's, once DEL is escaped.
+    lines = [
+        f"{field.name} = {json.dumps(value, ensure_ascii=False)}\n".replace("\x7f", r"\u007f")
+        for field in fields(issue)
+        if (value := getattr(issue, field.name)) != field.default
+    ]
+    return "\n[[issue]]\n" + "".join(lines)
