@@ -137,8 +137,7 @@ public:
 
   /// Runs `body(Case &)` now. A case that throws, or that checks nothing, fails.
   template <typename Body> void run(const std::string &name, Body body) {
-    runErased(
-        name, [](void *erased, Case &c) { (*static_cast<Body *>(erased))(c); }, &body);
+    runErased(name, [](void *erased, Case &c) { (*static_cast<Body *>(erased))(c); }, &body);
   }
 
   /// The exit status: zero only if a case passed and none failed.
