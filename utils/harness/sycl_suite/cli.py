@@ -11,6 +11,8 @@ from sycl_suite.errors import UsageError
 
 # Each name is a module in sycl_suite.commands, with "_" for "-".
 COMMANDS = {
+    "run": "build and run tests, and give each a verdict on each device",
+    "selftest": "run the project's own tests and linters",
     "exec": "run a command inside the environment: lit, icpx, sycl-ls, sycl-emu",
 }
 

@@ -5,3 +5,9 @@ class UsageError(Exception):
     """Wrong usage or configuration. The message names the cause; the exit status is 2."""
 
     exit_status = 2
+
+
+class InfrastructureError(UsageError):
+    """The machine is at fault; the exit status is 3."""
+
+    exit_status = 3

@@ -6,8 +6,8 @@ import stat
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
-# The top of a checkout, an installation or a bundle. A bare Python package has nothing there.
-ROOT = PACKAGE.parents[2]
+# The top of a checkout, an installation or a bundle. A bare Python package must be told it.
+ROOT = Path(os.environ.get("SYCL_SUITE_ROOT") or PACKAGE.parents[2]).resolve()
 
 
 def _xdg(variable: str, default: str) -> Path:
@@ -34,6 +34,10 @@ def is_checkout() -> bool:
     return (ROOT / "utils/runtime").is_dir()
 
 
+def is_bundle() -> bool:
+    return (ROOT / "bundle.json").is_file()
+
+
 def build_root() -> Path:
     """The folder for this checkout's build trees."""
     # The mode is read as well because access() lets root write anywhere.
@@ -45,3 +49,14 @@ def build_root() -> Path:
 def short_hash(text: str) -> str:
     """A name for a file that stands for `text`."""
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]
+
+
+def entry_point() -> list[str]:
+    """The words that start a run, as the user would type them in the current folder."""
+    script = ROOT / ("run" if is_bundle() else "utils/sycl-suite")
+    if not script.is_file() or not (is_bundle() or pinned_environment()):
+        return ["sycl-suite", "run"]
+    if script.is_relative_to(Path.cwd()):
+        script = script.relative_to(Path.cwd())
+    program = str(script) if script.parent.name else f"./{script}"
+    return [program] if is_bundle() else [program, "run"]

@@ -151,7 +151,11 @@ class Result:
 
     @property
     def label(self) -> str:
-        return self.test if self.device == NO_DEVICE else f"{self.test} on {self.device}"
+        return label_of(self.test, self.device)
+
+
+def label_of(test: str, device: str) -> str:
+    return test if device == NO_DEVICE else f"{test} on {device}"
 
 
 @dataclass(frozen=True)

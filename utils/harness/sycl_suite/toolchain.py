@@ -7,23 +7,47 @@ import shutil
 import subprocess
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from sycl_suite import locations
 from sycl_suite.errors import UsageError
 
 _COMPILERS = ("icpx", "clang++")
+#: Names the release in a prefix that has no compiler to ask, such as a bundle's.
+VERSION_FILE = "toolchain-version"
 
 
 @dataclass(frozen=True)
 class Toolchain:
     prefix: Path
 
-    @property
+    @cached_property
     def compiler(self) -> Path | None:
         """None for a prefix that holds only a runtime."""
         paths = (self.prefix / "bin" / name for name in _COMPILERS)
         return next((path for path in paths if path.is_file()), None)
+
+    @property
+    def tools(self) -> Path:
+        """The folder of the compiler's own programs, such as llvm-spirv."""
+        private = self.prefix / "bin/compiler"
+        return private if private.is_dir() else private.parent
+
+    @cached_property
+    def version(self) -> str:
+        """Such as 2025.3.2; empty if it cannot be told."""
+        for record in self.prefix.glob("conda-meta/intel-sycl-rt-*.json"):
+            return record.name.split("-")[3]
+        if (label := self.prefix / VERSION_FILE).is_file():
+            return label.read_text().strip()
+        if not self.compiler:
+            return ""
+        command = [str(self.compiler), "--version"]
+        env = self.environment(os.environ)
+        banner = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
+        found = re.search(r"\d+(\.\d+){2}", banner.stdout)
+        return found[0] if found else ""
 
     def environment(self, base: Mapping[str, str]) -> dict[str, str]:
         """`base`, with this toolchain's programs and libraries found first."""

@@ -1,0 +1,1 @@
+"""Compiles tests quickly: a cache of outputs, and precompiled headers."""

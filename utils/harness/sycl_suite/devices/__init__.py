@@ -1,0 +1,1 @@
+"""The devices under test: their names, what they can do, and whether they are alive."""

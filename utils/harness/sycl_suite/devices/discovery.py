@@ -1,0 +1,81 @@
+"""Finds the devices that a run names, by asking the toolchain's own sycl-ls."""
+
+import subprocess
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from sycl_suite.devices import listing, names
+from sycl_suite.devices.device import Device, Launcher
+from sycl_suite.devices.listing import Listed
+from sycl_suite.devices.names import DeviceName
+from sycl_suite.errors import InfrastructureError, UsageError
+
+LIST_DEVICES = ["sycl-ls", "--verbose"]
+LISTING_SECONDS = 60
+
+
+def find(
+    wanted: list[DeviceName] | None, runtime: Path | None, env: Mapping[str, str]
+) -> list[Device]:
+    """By default the emulator and every real device."""
+    with ThreadPoolExecutor() as threads:
+        named = [
+            threads.submit(_probe, Launcher(name, runtime), env)
+            for name in wanted or [DeviceName(names.EMULATOR)]
+        ]
+        real = [] if wanted else _real_devices(env)
+        return [device.result() for device in named] + real
+
+
+def _real_devices(env: Mapping[str, str]) -> list[Device]:
+    found = [d for d in _list([], env)[0] if d.backend in names.BACKENDS and not _is_emulator(d)]
+    groups = [f"{device.backend}:{device.kind}" for device in found]
+    return [
+        Device(Launcher(DeviceName(name), None), device)
+        for device, group in zip(found, groups, strict=True)
+        for name in [group if groups.count(group) == 1 else f"{device.backend}:{device.index}"]
+    ]
+
+
+def _probe(launcher: Launcher, env: Mapping[str, str]) -> Device:
+    name = launcher.name
+    if name.engine and not (launcher.runtime and (launcher.runtime / "bin/sycl-emu").is_file()):
+        raise UsageError(f"device {name.text} needs the reference runtime: put sycl-emu on PATH")
+    found, complaints = _list(launcher.words(), env)
+    for device in found:
+        if name.engine or not _is_emulator(device):
+            return Device(launcher, device)
+    present = ", ".join(device.name.text for device in _real_devices(env)) or "none"
+    raise UsageError(
+        f"device {name.text} is absent from this machine (real devices found: {present})"
+        + "".join(f"\n{line}" for line in complaints)
+    )
+
+
+def _is_emulator(device: Listed) -> bool:
+    """Somebody may have installed the reference runtime as a system driver."""
+    return device.backend == "level_zero" and "emulat" in device.name.lower()
+
+
+def _list(launcher: list[str], env: Mapping[str, str]) -> tuple[list[Listed], list[str]]:
+    """The devices, and any reason that was given for having none."""
+    try:
+        done = subprocess.run(
+            [*launcher, *LIST_DEVICES],
+            env=env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            errors="replace",
+            timeout=LISTING_SECONDS,
+            check=False,
+        )
+    except FileNotFoundError as error:
+        raise UsageError("sycl-ls is missing: the toolchain's bin/ must hold it") from error
+    except subprocess.TimeoutExpired as error:
+        raise InfrastructureError(
+            f"sycl-ls gave no answer in {LISTING_SECONDS} s: a driver on this machine hangs"
+        ) from error
+    noise = ("<LOADER>", "INFO:", "To see device ids")
+    complaints = [line for line in done.stderr.splitlines() if line and not line.startswith(noise)]
+    return listing.parse(done.stdout), complaints[-5:]

@@ -1,0 +1,1 @@
+"""The language of test files, and how lit finds and runs them."""

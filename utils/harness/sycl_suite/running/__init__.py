@@ -1,0 +1,1 @@
+"""Turns tests into results: attempts, limits, workers and the journal."""

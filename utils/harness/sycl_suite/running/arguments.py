@@ -1,0 +1,73 @@
+"""The command-line options of every command that runs tests."""
+
+import argparse
+import dataclasses
+import math
+
+from sycl_suite import toolchain
+from sycl_suite.running.scheduler import default_jobs
+from sycl_suite.running.session import Options
+
+
+def seconds(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a positive number of seconds")
+    return float(text)
+
+
+def count(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is less than 1")
+    return int(text)
+
+
+def seed(text: str) -> int:
+    if not 0 <= int(text) < 2**64:
+        raise argparse.ArgumentTypeError(f"'{text}' is not between 0 and 2^64 - 1")
+    return int(text)
+
+
+def add_selection(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="tests or folders (default: the five suites)"
+    )
+    parser.add_argument(
+        "--devices",
+        metavar="LIST",
+        help="such as 'emulator:gpu;opencl:cpu' (default: emulator:gpu and every real device)",
+    )
+    toolchain.add_argument(parser)
+    parser.add_argument("--full", action="store_true", help="every case, not the pre-commit sample")
+    parser.add_argument(
+        "--seed", type=seed, metavar="N", help="for test data and schedules (default: a new one)"
+    )
+    parser.add_argument(
+        "--timeout",
+        type=seconds,
+        metavar="SECONDS",
+        help="the limit for one attempt (default: from the test's history on the device)",
+    )
+    parser.add_argument(
+        "--build-timeout",
+        type=seconds,
+        metavar="SECONDS",
+        help="the limit for one compiler command",
+    )
+    parser.add_argument(
+        "--plain-build",
+        action="store_true",
+        help="run compiler commands as written: no cache, no precompiled headers",
+    )
+    parser.add_argument(
+        "-j",
+        "--jobs",
+        type=count,
+        default=default_jobs(),
+        metavar="N",
+        help="tests at a time (default: one for each core)",
+    )
+
+
+def options_from(args: argparse.Namespace) -> Options:
+    names = (field.name for field in dataclasses.fields(Options))
+    return Options(**{name: getattr(args, name) for name in names if hasattr(args, name)})

@@ -1,0 +1,26 @@
+"""How long a test may take. Only time in which it could have run counts: see FairClock."""
+
+from collections.abc import Sequence
+
+from sycl_suite.model import Attempt, Outcome
+
+BUILD_SECONDS = 600.0
+FULL_BUILD_SECONDS = 3600.0
+
+_WITHOUT_HISTORY = 60.0
+_FULL_WITHOUT_HISTORY = 1800.0
+#: Covers what no history predicts: cold disks, and a driver's first start.
+_FLOOR = 5.0
+#: The limit is the floor plus this many times the slowest recent run.
+_HEADROOM = 4.0
+#: Ten times the limit without a history.
+_CAP_FACTOR = 10.0
+
+
+def for_attempt(durations: Sequence[float], earlier: Sequence[Attempt], *, full: bool) -> float:
+    default = _FULL_WITHOUT_HISTORY if full else _WITHOUT_HISTORY
+    limit = _FLOOR + _HEADROOM * max(durations) if durations else default
+    # A test that has only become slower gets the room to show that, and so a new history.
+    if any(attempt.outcome is Outcome.HANG for attempt in earlier):
+        limit *= 2
+    return min(limit, default * _CAP_FACTOR)

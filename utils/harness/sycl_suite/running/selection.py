@@ -1,0 +1,40 @@
+"""Which tests a shard takes, and the order in which tests start."""
+
+import argparse
+import re
+from collections.abc import Sequence
+
+from sycl_suite.dialect.script import Script
+from sycl_suite.model import NO_DEVICE, Shard
+from sycl_suite.verdicts.judge import Judge
+
+#: Compiling SYCL takes about this long for each byte of a test, beyond a fixed start.
+_COMPILE_SECONDS, _SECONDS_PER_BYTE = 2.0, 0.0005
+
+
+def parse_shard(text: str) -> Shard:
+    match = re.fullmatch(r"(\d+)/(\d+)", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise argparse.ArgumentTypeError(f"'{text}' is not I/N with I from 1 to N, such as 2/4")
+    return Shard(int(match[1]), int(match[2]))
+
+
+def of_shard(scripts: Sequence[Script], shard: Shard | None) -> list[Script]:
+    """Depends on the names alone, which every machine agrees on whatever its history."""
+    by_name = sorted(scripts, key=lambda script: script.name)
+    return by_name[shard.index - 1 :: shard.count] if shard else by_name
+
+
+def in_starting_order(scripts: Sequence[Script], judge: Judge) -> list[Script]:
+    """Last time's failures first, for quick news; then the longest, so that all end together."""
+
+    def urgency(script: Script) -> tuple[bool, float]:
+        devices = judge.run.devices if script.needs_device else [NO_DEVICE]
+        histories = [judge.history(script.name, device) for device in devices]
+        failed = any(e.verdict.blocks for history in histories for e in history.latest(1))
+        seconds = sum(max(history.durations(), default=0.0) for history in histories)
+        if script.compiles:
+            seconds += _COMPILE_SECONDS + _SECONDS_PER_BYTE * script.path.stat().st_size
+        return failed, seconds
+
+    return sorted(scripts, key=urgency, reverse=True)

@@ -1,0 +1,171 @@
+"""All that is settled before the first test: the toolchain, the devices and the environment."""
+
+import os
+import random
+import shlex
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from sycl_suite import locations, runtime, toolchain
+from sycl_suite.devices import discovery, features, names, targets
+from sycl_suite.devices.device import Device
+from sycl_suite.dialect.script import Script
+from sycl_suite.dialect.slots import Slot
+from sycl_suite.errors import UsageError
+from sycl_suite.model import Run
+from sycl_suite.running import environment
+from sycl_suite.toolchain import Toolchain
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user chose, on the command line or in lit's parameters."""
+
+    devices: str | None = None
+    toolchain: str | None = None
+    timeout: float | None = None
+    build_timeout: float | None = None
+    seed: int | None = None
+    full: bool = False
+    inject: str = ""
+    #: Whether compiler commands run just as they are written, with no cache and no shortcuts.
+    plain_build: bool = False
+
+
+@dataclass
+class Session:
+    options: Options
+    toolchain: Toolchain
+    runtime: Path | None
+    env: dict[str, str]
+    devices: list[Device]
+    run: Run
+    #: Holds the tests' folders.
+    scratch: Path = field(default_factory=lambda: locations.build_root() / "tests")
+    #: Unlike the run's id, it is new when a run resumes.
+    start_id: str = field(default_factory=lambda: os.urandom(8).hex())
+
+    @cached_property
+    def host_features(self) -> set[str]:
+        headers = bool(self._level_zero_headers)
+        return features.of_host(
+            self.toolchain, self.devices, full=self.run.full, level_zero_headers=headers
+        )
+
+    @cached_property
+    def device_features(self) -> dict[str, set[str]]:
+        return {device.name.text: features.of_device(device) for device in self.devices}
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        return features.vocabulary(self.toolchain, self.devices)
+
+    def folder_of(self, script: Script) -> Path:
+        return self.scratch / f"{script.path.name}-{locations.short_hash(str(script.path))[:8]}"
+
+    def slot_values(self, script: Script, device: Device | None) -> dict[str, list[str]]:
+        values = {
+            **self._common_slots,
+            Slot.SOURCE: [str(script.path)],
+            Slot.SOURCE_DIR: [str(script.path.parent)],
+            Slot.SOURCE_NAME: [script.path.name],
+            Slot.TEMP: [f"{self.folder_of(script)}/{script.path.name}.tmp"],
+            Slot.SELECTOR: [device.name.selector if device else ""],
+        }
+        if device:
+            for slot, filtered in ((Slot.RUN, True), (Slot.RUN_UNFILTERED, False)):
+                values[slot] = device.launcher.words(
+                    filtered=filtered, seed=self.seed_on(device), inject=self.run.inject
+                )
+        return values
+
+    def seed_on(self, device: Device | None) -> int | None:
+        """Only the emulator can replay a schedule."""
+        return self.run.seed if device and device.name.engine == "cpu" else None
+
+    def reproduce(self, script: Script, device: Device | None) -> str:
+        options, run = self.options, self.run
+        own = script.path == locations.ROOT / script.name
+        words = [*locations.entry_point(), script.name if own else str(script.path)]
+        words += ["--devices", device.name.text if device else ";".join(run.devices)]
+        words += ["--seed", str(run.seed)]
+        words += ["--toolchain", options.toolchain] if options.toolchain else []
+        words += ["--timeout", f"{options.timeout:g}"] if options.timeout else []
+        words += ["--inject", run.inject] if run.inject else []
+        return shlex.join([*words, *["--full"] * run.full])
+
+    @cached_property
+    def _common_slots(self) -> dict[str, list[str]]:
+        prefix = self.toolchain.prefix
+        compiler = self.toolchain.compiler or prefix / "bin/clang++"
+        c_compiler = compiler.with_name("icx" if compiler.name == "icpx" else "clang")
+        headers = ["-isystem", str(self._level_zero_headers)] if self._level_zero_headers else []
+        return {
+            Slot.CXX: [str(compiler)],
+            Slot.CC: [str(c_compiler)],
+            Slot.BUILD_FLAGS: targets.flags(self.devices) + ["-DSYCL_SUITE_FULL"] * self.run.full,
+            Slot.LEVEL_ZERO_OPTIONS: [*headers, "-l:libze_loader.so.1"],
+            Slot.ROOT: [str(locations.ROOT)],
+            Slot.TOOLCHAIN: [str(prefix)],
+            Slot.COMPILER_TOOLS: [str(self.toolchain.tools)],
+            Slot.RUNTIME: [str(self.runtime or "")],
+            Slot.PYTHON: [sys.executable],
+        }
+
+    @cached_property
+    def _level_zero_headers(self) -> Path | None:
+        prefixes = [self.runtime, self.toolchain.prefix, Path("/usr/local"), Path("/usr")]
+        folders = (prefix / "include" for prefix in prefixes if prefix)
+        return next((f for f in folders if (f / "level_zero/ze_api.h").is_file()), None)
+
+
+def start(options: Options, devices_option: str = "--devices ") -> Session:
+    """`devices_option` is how the user names devices, for messages."""
+    environment.refuse_selectors(os.environ, options.devices is not None, devices_option)
+    wanted = None if options.devices is None else names.parse_list(options.devices)
+    chosen = toolchain.resolve(options.toolchain)
+    prefix = runtime.prefix()
+    env = environment.for_tests(chosen, prefix)
+    devices = discovery.find(wanted, prefix, env)
+    if options.inject:
+        devices = _injectable(devices, options, env)
+    run = Run(
+        toolchain=chosen.version,
+        devices=[device.name.text for device in devices],
+        seed=random.randrange(1, 10**6) if options.seed is None else options.seed,
+        full=options.full,
+        inject=options.inject,
+        case=os.environ.get("SYCL_SUITE_CASE", ""),
+    )
+    if run.case:
+        print(f"sycl-suite: SYCL_SUITE_CASE is set: only '{run.case}' runs", file=sys.stderr)
+    return Session(options, chosen, prefix, env, devices, run)
+
+
+def list_faults(env: dict[str, str]) -> dict[str, str]:
+    """Each fault's name and description."""
+    listing = subprocess.check_output(["sycl-emu", "--list-faults"], env=env, text=True)
+    rows = (line.partition(" ") for line in listing.splitlines())
+    return {name: description.strip() for name, _, description in rows}
+
+
+def _injectable(devices: list[Device], options: Options, env: dict[str, str]) -> list[Device]:
+    """A fault that went nowhere would look like a fault that no test catches."""
+    if options.devices and (real := [d.name.text for d in devices if not d.name.engine]):
+        raise UsageError(f"--inject needs the reference runtime, and {real[0]} does not use it")
+    fault, colon, probability = options.inject.partition(":")
+    if fault not in (known := list_faults(env)):
+        raise UsageError(f"unknown fault '{fault}'{names.suggestion(fault, known)}")
+    if colon and not _is_probability(probability):
+        raise UsageError(f"the probability in '{options.inject}' must lie between 0 and 1")
+    return [device for device in devices if device.name.engine]
+
+
+def _is_probability(text: str) -> bool:
+    try:
+        return 0 <= float(text) <= 1
+    except ValueError:
+        return False

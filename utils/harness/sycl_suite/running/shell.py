@@ -1,0 +1,65 @@
+"""Runs the steps of one attempt, each as a command of its own."""
+
+import os
+import shlex
+import shutil
+import signal
+from collections.abc import Mapping
+from pathlib import Path
+
+from sycl_suite.dialect import slots
+from sycl_suite.dialect.steps import Step
+from sycl_suite.supervision.process import Completed, supervise
+
+_SIGNALLED = range(128 + 1, 128 + signal.SIGRTMIN)
+# pipefail reports the last failure, so FileCheck would hide the crash of the program before it.
+_REPORT_CRASH = f"""
+for status in $? "${{PIPESTATUS[@]}}"; do
+  : "${{result:=$status}}"
+  ((result && status > 128 && status < {_SIGNALLED.stop} && status != {128 + signal.SIGPIPE})) &&
+    exit $status
+done
+exit $result"""
+
+
+class Shell:
+    """Carries the folder and the variables from one step to the next."""
+
+    def __init__(self, folder: Path, env: Mapping[str, str], values: slots.Values) -> None:
+        self.folder = folder
+        self.env = env
+        self._values = values
+        self._state_file = folder / ".shell-state"
+
+    def command(self, step: Step) -> str:
+        return slots.fill(step.line, self._values)
+
+    def run(self, step: Step, limit: float) -> Completed:
+        done = supervise(self._argv(step), self.folder, self.env, limit)
+        if done.exit_code in _SIGNALLED:
+            assert done.exit_code
+            done.exit_code = 128 - done.exit_code
+        if step.changes_shell and done.succeeded:
+            self._inherit()
+        return done
+
+    def _argv(self, step: Step) -> list[str]:
+        command = self.command(step)
+        if step.is_plain:
+            program, *arguments = shlex.split(command)
+            if program.startswith("/") or (program := self._find(program)):
+                return [program, *arguments]
+        start = "set -o pipefail\n"
+        if step.changes_shell:
+            save = f"env -0 >{shlex.quote(str(self._state_file))}"
+            start += f"set -a\ntrap {shlex.quote(save)} EXIT\n"
+            return ["bash", "-c", start + command]
+        return ["bash", "-c", start + command + _REPORT_CRASH]
+
+    def _find(self, program: str) -> str:
+        return "" if "/" in program else shutil.which(program, path=self.env["PATH"]) or ""
+
+    def _inherit(self) -> None:
+        entries = os.fsdecode(self._state_file.read_bytes()).split("\0")[:-1]
+        self.env = {name: value for entry in entries for name, _, value in [entry.partition("=")]}
+        self.folder = Path(self.env["PWD"])

@@ -1,0 +1,88 @@
+"""A test's own folder, and the record of what has been built in it."""
+
+import contextlib
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from sycl_suite import locations
+from sycl_suite.dialect.script import Script
+from sycl_suite.files import locked
+from sycl_suite.running.session import Session
+from sycl_suite.supervision.process import Completed
+
+_RECORD = ".built.json"
+
+
+@dataclass
+class _Built:
+    exit_code: int | None
+    output: str
+    #: The file that the step wrote, relative to the folder.
+    product: str = ""
+
+
+class Workspace:
+    """The record is on disk because lit runs each device in a process of its own."""
+
+    def __init__(self, folder: Path, run: str, built: dict[str, _Built]) -> None:
+        self.folder = folder
+        self._run = run
+        self._built = built
+
+    def recall(self, key: str) -> Completed | None:
+        """How a build step went, with its product back in place; None if it has not run."""
+        built = self._built.get(key)
+        if built and built.product:
+            _link(self._copy_of(key), self.folder / built.product)
+        return Completed(built.exit_code, built.output) if built else None
+
+    def remember(self, key: str, done: Completed, product: Path | None) -> None:
+        built = self._built[key] = _Built(done.exit_code, done.output)
+        # A later step may build something else under the same name.
+        if product and product.is_file() and product.is_relative_to(self.folder):
+            built.product = str(product.relative_to(self.folder))
+            _link(product, self._copy_of(key))
+        steps = {key: asdict(built) for key, built in self._built.items()}
+        (self.folder / _RECORD).write_text(json.dumps({"run": self._run, "steps": steps}))
+
+    def _copy_of(self, key: str) -> Path:
+        return self.folder / f".built-{key}"
+
+
+@contextlib.contextmanager
+def enter(session: Session, script: Script) -> Iterator[Workspace]:
+    """Holds the test's folder, emptied of what other runs left."""
+    folder, run = session.folder_of(script), session.start_id
+    prebuilt = image_in_bundle(locations.ROOT, script) if locations.is_bundle() else None
+    with locked(folder.with_name(f"{folder.name}.lock")):
+        owner, built = _load(folder)
+        if owner != run:
+            shutil.rmtree(folder, ignore_errors=True)
+            if prebuilt and prebuilt.is_dir():
+                shutil.copytree(prebuilt, folder, symlinks=True, dirs_exist_ok=True)
+            folder.mkdir(exist_ok=True)
+            built = _load(folder)[1] if prebuilt else {}
+        yield Workspace(folder, run, built)
+
+
+def image_in_bundle(bundle: Path, script: Script) -> Path:
+    """Where a bundle keeps the test's folder as the build left it."""
+    return bundle / "built" / script.name.lstrip("/")
+
+
+def _load(folder: Path) -> tuple[str, dict[str, _Built]]:
+    try:
+        record = json.loads((folder / _RECORD).read_text())
+    except (OSError, ValueError):
+        return "", {}
+    return record["run"], {key: _Built(**built) for key, built in record["steps"].items()}
+
+
+def _link(existing: Path, new: Path) -> None:
+    new.parent.mkdir(parents=True, exist_ok=True)
+    new.unlink(missing_ok=True)
+    os.link(existing, new)

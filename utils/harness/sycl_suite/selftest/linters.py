@@ -1,0 +1,85 @@
+"""clang-format, clang-tidy, ruff and mypy."""
+
+import fnmatch
+import json
+import os
+import subprocess
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from sycl_suite import locations, runtime, toolchain
+from sycl_suite.running.scheduler import default_jobs
+from sycl_suite.selftest.tally import Tally
+
+ROOT = locations.ROOT
+#: The one list of what no linter looks at.
+_GENERATED = ROOT / "utils/setup/generated-files.txt"
+
+
+def format_and_types(tally: Tally) -> None:
+    tools, scratch = toolchain.resolve(None).tools, locations.build_root() / "lint"
+    python = [*_files(".py")]
+    commands = {
+        "clang-format": [tools / "clang-format", "--dry-run", "-Werror", *_files(*_CXX)],
+        "ruff check": ["ruff", "check", "--quiet", "--no-cache", *python],
+        "ruff format": ["ruff", "format", "--quiet", "--no-cache", "--check", *python],
+        "mypy": ["mypy", "--no-error-summary", "--cache-dir", scratch / "mypy"],
+    }
+    for name, command in commands.items():
+        done = subprocess.run(list(map(str, command)), cwd=ROOT / "utils/harness", check=False)
+        tally.add(name, done.returncode == 0)
+
+
+def tidy(tally: Tally) -> None:
+    """A file is looked at again only when it, a header of the project or the checks change."""
+    tree, chosen = runtime.build(with_tests=True), toolchain.resolve(None)
+    built = {Path(e["file"]) for e in json.loads((tree / "compile_commands.json").read_text())}
+    shared = [ROOT / ".clang-tidy", *_files(".h", ".hpp")]
+    context = locations.short_hash(str(chosen) + "".join(path.read_text() for path in shared))
+    clean = locations.cache_dir() / "tidy"
+    clean.mkdir(parents=True, exist_ok=True)
+    flags = (chosen.prefix / "bin/x86_64-conda-linux-gnu-icpx.cfg").read_text().split()
+    flags += ["-Wno-everything", f"-resource-dir={next(chosen.prefix.glob('lib/clang/*'))}"]
+
+    def check(path: Path) -> bool:
+        text = path.read_text()
+        marker = clean / locations.short_hash(context + text)
+        # Tests of diagnostics do not compile, on purpose.
+        if marker.exists() or "expected-error" in text:
+            return True
+        command = [str(chosen.tools / "clang-tidy"), "--quiet", str(path)]
+        command += [f"--extra-arg={flag}" for flag in flags]
+        command += ["-p", str(tree)] if path in built else ["--", *_test_flags(chosen.prefix, tree)]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        if done.returncode:
+            print(done.stdout or done.stderr, flush=True)
+        else:
+            marker.touch()
+        return done.returncode == 0
+
+    with ThreadPoolExecutor(default_jobs()) as threads:
+        tally.add("clang-tidy", all(list(threads.map(check, _files(".cpp")))))
+
+
+def _test_flags(prefix: Path, tree: Path) -> list[str]:
+    """SYCL tests are read as the host pass reads them."""
+    system = [f"-isystem{folder}" for folder in (prefix / "include", tree / "include")]
+    return ["-std=c++17", f"-I{ROOT}/utils/include", f"-I{ROOT}/utils", *system]
+
+
+_CXX = (".c", ".cpp", ".h", ".hpp")
+
+
+def _files(*suffixes: str) -> Iterator[Path]:
+    lines = _GENERATED.read_text().splitlines()
+    patterns = [line for line in lines if line and not line.startswith("#")]
+
+    def wanted(path: Path) -> bool:
+        name = str(path.relative_to(ROOT))
+        return not any(fnmatch.fnmatch(name, pattern) for pattern in patterns)
+
+    for folder, subfolders, names in os.walk(ROOT):
+        subfolders[:] = sorted(name for name in subfolders if wanted(Path(folder, name)))
+        paths = (Path(folder, name) for name in sorted(names) if name.endswith(suffixes))
+        yield from filter(wanted, paths)

@@ -1,0 +1,1 @@
+"""Runs one command under a limit, and leaves none of its processes behind."""

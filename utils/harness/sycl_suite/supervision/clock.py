@@ -1,0 +1,61 @@
+"""Measures the time that a command had, as opposed to the time that went by."""
+
+import os
+import time
+
+from sycl_suite.supervision import tree
+
+# Whether kernels must be compiled depends on a cache, so a test's history does not predict it.
+_KERNEL_COMPILER = "sycl-emu-compile"[:15]  # The kernel cuts names to 15 characters.
+_NANOSECONDS = 1e9
+
+
+class FairClock:
+    """Stands still while the command waits for a core that other work holds."""
+
+    def __init__(self) -> None:
+        self.started = self._sampled = time.monotonic()
+        self.charged = 0.0
+        self._threads: dict[str, tuple[float, float]] = {}
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self.started
+
+    @property
+    def since_sample(self) -> float:
+        return time.monotonic() - self._sampled
+
+    def sample(self) -> None:
+        interval = self.since_sample
+        self._sampled += interval
+        processes = tree.descendants()
+        share = self._share(processes, interval)
+        if not any(tree.read(pid, "comm").strip() == _KERNEL_COMPILER for pid in processes):
+            self.charged += interval * share
+
+    def _share(self, processes: list[int], interval: float) -> float:
+        """The part of the interval in which the command got the processor time that it wanted."""
+        before, self._threads = self._threads, _scheduler_times(processes)
+        ran = waited = 0.0
+        for thread, (running, waiting) in self._threads.items():
+            had_run, had_waited = before.get(thread, (0.0, 0.0))
+            ran += max(0.0, running - had_run)
+            waited += max(0.0, waiting - had_waited)
+        cores = len(os.sched_getaffinity(0))
+        if before.keys() != self._threads.keys():
+            # Processes that came and went between two samples left no record of their waiting.
+            return min(1.0, cores / max(os.getloadavg()[0], 1.0))
+        # Threads beyond the number of cores only wait for one another.
+        wanted = max(interval, min(ran + waited, cores * interval))
+        return 1.0 - max(0.0, min(waited, wanted - ran)) / wanted
+
+
+def _scheduler_times(processes: list[int]) -> dict[str, tuple[float, float]]:
+    """For each thread, the seconds that it has run and that it has waited to run."""
+    times = {}
+    for pid in processes:
+        for thread in tree.threads(pid):
+            if fields := tree.read(pid, f"task/{thread}/schedstat").split():
+                times[thread] = (int(fields[0]) / _NANOSECONDS, int(fields[1]) / _NANOSECONDS)
+    return times
