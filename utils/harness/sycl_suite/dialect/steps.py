@@ -49,13 +49,15 @@ class Step:
 
 def split_into_steps(lines: list[str]) -> list[Step]:
     steps = [Step(part) for line in lines for part in _split_off_compiles(line) if part]
-    first_run = next((index for index, step in enumerate(steps) if step.uses_device), 0)
+    runs = [index for index, step in enumerate(steps) if step.uses_device]
+    compiles = [index for index, step in enumerate(steps) if step.compiles]
+    # What comes before the first run, or in a test with none before the first compile, prepares it.
+    first_run = (runs or compiles or [0])[0]
     chain = hashlib.sha256()
     for index, step in enumerate(steps):
         if unknown := _LEFT_OVER.search(step.line):
             raise ValueError(f"unknown substitution {unknown[0]}{suggestion(unknown[0], BUILT_IN)}")
-        prepares = index < first_run and not step.changes_shell
-        if prepares or (step.compiles and not step.uses_device and not step.changes_shell):
+        if index < first_run or (step.compiles and not step.uses_device):
             chain.update(step.line.encode() + b"\n")
             steps[index] = Step(step.line, chain.hexdigest()[:16])
     return steps

@@ -55,7 +55,7 @@ class Job:
         return attempt
 
     def _build(self, step: Step, shell: Shell) -> Completed | None:
-        if done := self.workspace.recall(step.build_key):
+        if done := self.workspace.recall(step.build_key, shell):
             return done
         if locations.is_bundle() and step.compiles and not self.session.toolchain.compiler:
             return None
@@ -63,13 +63,14 @@ class Job:
         if step.only_compiles:
             argv = shlex.split(shell.command(step))
             product = self._product(argv, shell.folder)
+            shell.last_changes = {}
             plain = self.session.options.plain_build
             done = compiler.run(argv, shell.folder, shell.env, limit, plain=plain)
         else:
             done = shell.run(step, limit)
         # A check that failed is tried again; a compiler that failed is not.
         if done.succeeded or _outcome(step, done) is Outcome.BUILD_ERROR:
-            self.workspace.remember(step.build_key, done, product)
+            self.workspace.remember(step.build_key, done, product, shell)
         return done
 
     def _product(self, argv: list[str], folder: Path) -> Path | None:

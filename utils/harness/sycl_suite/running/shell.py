@@ -26,10 +26,18 @@ class Shell:
     """Carries the folder and the variables from one step to the next."""
 
     def __init__(self, folder: Path, env: Mapping[str, str], values: slots.Values) -> None:
-        self.folder = folder
-        self.env = env
+        self.env = {**env, "PWD": str(folder)}
+        #: The variables that the latest step set or (as None) removed.
+        self.last_changes: dict[str, str | None] = {}
         self._values = values
         self._state_file = folder / ".shell-state"
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.env["PWD"])
+
+    def change(self, variables: Mapping[str, str | None]) -> None:
+        self.env = {name: v for name, v in {**self.env, **variables}.items() if v is not None}
 
     def command(self, step: Step) -> str:
         return slots.fill(step.line, self._values)
@@ -39,8 +47,9 @@ class Shell:
         if done.exit_code in _SIGNALLED:
             assert done.exit_code
             done.exit_code = 128 - done.exit_code
-        if step.changes_shell and done.succeeded:
-            self._inherit()
+        self.last_changes = self._read_changes() if step.changes_shell and done.succeeded else {}
+        if self.last_changes:
+            self.change(self.last_changes)
         return done
 
     def _argv(self, step: Step) -> list[str]:
@@ -53,13 +62,13 @@ class Shell:
         if step.changes_shell:
             save = f"env -0 >{shlex.quote(str(self._state_file))}"
             start += f"set -a\ntrap {shlex.quote(save)} EXIT\n"
-            return ["bash", "-c", start + command]
         return ["bash", "-c", start + command + _REPORT_CRASH]
 
     def _find(self, program: str) -> str:
         return "" if "/" in program else shutil.which(program, path=self.env["PATH"]) or ""
 
-    def _inherit(self) -> None:
+    def _read_changes(self) -> dict[str, str | None]:
         entries = os.fsdecode(self._state_file.read_bytes()).split("\0")[:-1]
-        self.env = {name: value for entry in entries for name, _, value in [entry.partition("=")]}
-        self.folder = Path(self.env["PWD"])
+        after = {name: value for entry in entries for name, _, value in [entry.partition("=")]}
+        names = after.keys() | self.env.keys()
+        return {name: after.get(name) for name in names if after.get(name) != self.env.get(name)}

@@ -5,16 +5,18 @@ import json
 import os
 import shutil
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from sycl_suite import locations
 from sycl_suite.dialect.script import Script
 from sycl_suite.files import locked
 from sycl_suite.running.session import Session
+from sycl_suite.running.shell import Shell
 from sycl_suite.supervision.process import Completed
 
 _RECORD = ".built.json"
+_HERE = "\x01here\x02"
 
 
 @dataclass
@@ -23,6 +25,8 @@ class _Built:
     output: str
     #: The file that the step wrote, relative to the folder.
     product: str = ""
+    #: The variables that the step set or (as None) removed, with this folder's path marked.
+    variables: dict[str, str | None] = field(default_factory=dict)
 
 
 class Workspace:
@@ -33,15 +37,19 @@ class Workspace:
         self._run = run
         self._built = built
 
-    def recall(self, key: str) -> Completed | None:
-        """How a build step went, with its product back in place; None if it has not run."""
+    def recall(self, key: str, shell: Shell) -> Completed | None:
+        """How a build step went, with its effects back in place; None if it has not run."""
         built = self._built.get(key)
-        if built and built.product:
+        if not built:
+            return None
+        if built.product:
             _link(self._copy_of(key), self.folder / built.product)
-        return Completed(built.exit_code, built.output) if built else None
+        shell.change(_replaced(built.variables, _HERE, str(self.folder)))
+        return Completed(built.exit_code, built.output)
 
-    def remember(self, key: str, done: Completed, product: Path | None) -> None:
+    def remember(self, key: str, done: Completed, product: Path | None, shell: Shell) -> None:
         built = self._built[key] = _Built(done.exit_code, done.output)
+        built.variables = _replaced(shell.last_changes, str(self.folder), _HERE)
         # A later step may build something else under the same name.
         if product and product.is_file() and product.is_relative_to(self.folder):
             built.product = str(product.relative_to(self.folder))
@@ -80,6 +88,10 @@ def _load(folder: Path) -> tuple[str, dict[str, _Built]]:
     except (OSError, ValueError):
         return "", {}
     return record["run"], {key: _Built(**built) for key, built in record["steps"].items()}
+
+
+def _replaced(variables: dict[str, str | None], old: str, new: str) -> dict[str, str | None]:
+    return {name: value and value.replace(old, new) for name, value in variables.items()}
 
 
 def _link(existing: Path, new: Path) -> None:
