@@ -20,7 +20,9 @@ else
 fi
 [[ $devices ]] || exit 0
 index=0
-while read -r device name _; do echo "[$device][${device%:*}:$((index++))] $name"; done <<<"$devices"
+while read -r device name _; do
+  echo "[$device][${device%:*}:$((index++))] $name"
+done <<<"$devices"
 while read -r device name architecture; do
   echo "        Type              : ${device#*:}
         Name              : $name

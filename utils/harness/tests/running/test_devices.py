@@ -59,7 +59,9 @@ def test_the_users_selector_never_passes_in_silence(machine, variable, value, ad
 
 
 def test_each_vendor_gets_its_target_and_architecture(machine):
-    machine.has("cuda:gpu H100 nvidia_gpu_sm_90", "hip:gpu MI amd_gpu_gfx90a", "opencl:gpu A unknown")
+    machine.has(
+        "cuda:gpu H100 nvidia_gpu_sm_90", "hip:gpu MI amd_gpu_gfx90a", "opencl:gpu A unknown"
+    )
     machine.program("a.cpp", "true")
     assert machine.run(devices="cuda:gpu;hip:gpu;opencl:gpu").status == 0
     assert (
@@ -86,7 +88,9 @@ def test_intel_gpus_have_the_atomics_of_their_generation(machine, architecture, 
 def test_a_fault_reaches_the_runtime_or_is_refused(machine):
     machine.program("a.cpp", "[[ $EMU_inject != store-dropped ]]")
     assert machine.run("--inject", "store-dropped", devices=None).only["verdict"] == "regression"
-    assert "did you mean 'store-dropped'" in machine.run("--inject", "store-drop", devices=None).text
+    assert (
+        "did you mean 'store-dropped'" in machine.run("--inject", "store-drop", devices=None).text
+    )
     assert "opencl:cpu does not use it" in machine.run("--inject", "store-dropped").text
 
 

@@ -10,9 +10,12 @@ BOTH = "opencl:cpu;emulator:gpu"
 
 
 def test_one_build_gives_a_result_for_each_device(machine):
-    machine.program("a.cpp", '[[ $ONEAPI_DEVICE_SELECTOR == opencl:cpu ]]')
+    machine.program("a.cpp", "[[ $ONEAPI_DEVICE_SELECTOR == opencl:cpu ]]")
     ran = machine.run(devices=BOTH)
-    assert ran.verdicts == {("a.cpp", "opencl:cpu"): "pass", ("a.cpp", "emulator:gpu"): "regression"}
+    assert ran.verdicts == {
+        ("a.cpp", "opencl:cpu"): "pass",
+        ("a.cpp", "emulator:gpu"): "regression",
+    }
     assert len(machine.compiles) == 1
     assert ran.status == 1
 
@@ -83,7 +86,10 @@ def test_local_configs_defines_and_probes(machine):
     )
     machine.write("sub/a.test", "REQUIRES: works\nDEFINE: %{w} = WORD\nRUN: %go %{w} | grep hello")
     machine.write("sub/b.test", "REQUIRES: broken\nRUN: true")
-    assert machine.run().verdicts == {("a.test", "opencl:cpu"): "pass", ("b.test", "none"): "skipped"}
+    assert machine.run().verdicts == {
+        ("a.test", "opencl:cpu"): "pass",
+        ("b.test", "none"): "skipped",
+    }
 
 
 def test_files_from_windows_run_alike(machine):

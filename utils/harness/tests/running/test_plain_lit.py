@@ -4,7 +4,8 @@ import pytest
 
 
 def codes(ran):
-    return dict((name, code) for code, name in re.findall(r"^(\w+): \S+ :: (.*) \(\d", ran.text, re.M))
+    lines = re.findall(r"^(\w+): \S+ :: (.*) \(\d", ran.text, re.M)
+    return {name: code for code, name in lines}
 
 
 def test_one_build_and_a_result_for_each_device(machine):
