@@ -1,0 +1,51 @@
+# The reference runtime: a Level Zero driver, and the launcher that selects it.
+
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+
+set(SYCL_EMU_SANITIZE "" CACHE STRING "Sanitizers for the runtime, such as address,undefined")
+if(SYCL_EMU_SANITIZE)
+  add_compile_options(-fsanitize=${SYCL_EMU_SANITIZE} -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=${SYCL_EMU_SANITIZE})
+endif()
+
+include_directories("${CMAKE_CURRENT_SOURCE_DIR}")
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
+foreach(part compiler engines)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
+    add_subdirectory(${part})
+  endif()
+endforeach()
+
+if(NOT TARGET emu_engines)
+  add_library(emu_engines STATIC tests/host_engine.cpp)
+endif()
+
+add_library(emu_settings STATIC settings/settings.cpp settings/topology.cpp)
+
+file(GLOB driver_sources CONFIGURE_DEPENDS api/*.cpp checks/*.cpp core/*.cpp faults/*.cpp)
+add_library(emu_driver OBJECT ${driver_sources})
+target_link_libraries(emu_driver PUBLIC emu_settings LevelZero::Headers fmt::fmt Threads::Threads
+                                 PRIVATE nlohmann_json::nlohmann_json)
+
+add_library(ze_sycl_emu MODULE)
+target_link_libraries(ze_sycl_emu PRIVATE emu_driver emu_engines)
+# nodelete: the loader unloads its drivers while their threads still run.
+target_link_options(ze_sycl_emu PRIVATE "LINKER:-z,nodelete,--no-undefined,--as-needed"
+                    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map")
+
+add_executable(sycl-emu launcher/main.cpp)
+target_compile_definitions(sycl-emu PRIVATE SYCL_EMU_VERSION="${PROJECT_VERSION}")
+target_link_libraries(sycl-emu PRIVATE emu_settings)
+# Loading the shared C++ library would double the launcher's time.
+target_link_options(sycl-emu PRIVATE -static-libstdc++ -static-libgcc)
+add_dependencies(sycl-emu ze_sycl_emu)
+
+install(TARGETS sycl-emu ze_sycl_emu RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+
+if(BUILD_TESTING AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/tests/CMakeLists.txt")
+  add_subdirectory(tests)
+endif()

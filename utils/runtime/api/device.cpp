@@ -1,0 +1,227 @@
+// What a device says about itself.
+#include "api/entry.h"
+#include "core/newer_api.h"
+#include "settings/settings.h"
+
+#include <fmt/format.h>
+
+namespace emu {
+namespace {
+
+// The adapters list only Intel's devices, and libsycl derives aspects from the model. Ponte Vecchio
+// VG (IP 12.61.7) has tiles, compute slices and ESIMD, but no joint_matrix, which is not emulated.
+constexpr std::uint32_t vendorId = 0x8086, deviceId = 0x0bd4;
+constexpr std::uint32_t ipVersion = 12U << 22 | 61U << 14 | 7;
+/// Older adapters shift by this many bits, so 64 would overflow.
+constexpr std::uint32_t timestampBits = 60;
+
+const EngineInfo &engine() { return runtime().engine->info(); }
+
+std::string nameOf(const Device &device) {
+  std::string position;
+  if (settings().topology.size() > 1 || device.shape.devices > 1 || device.shape.tiles > 1)
+    position = fmt::format(" {}.{}", device.driverIndex, device.cardIndex);
+  if (device.tileIndex)
+    position += fmt::format(".{}", *device.tileIndex);
+  return fmt::format("sycl-emu emulator{} ({})", position, engine().name);
+}
+
+void DeviceGet(ze_driver_handle_t driver, uint32_t *count, ze_device_handle_t *devices) {
+  answerWith(get<Driver>(driver)->devices, count, devices);
+}
+
+void DeviceGetSubDevices(ze_device_handle_t device, uint32_t *count, ze_device_handle_t *devices) {
+  answerWith(get<Device>(device)->subDevices, count, devices);
+}
+
+void DeviceGetRootDevice(ze_device_handle_t device, ze_device_handle_t *root) {
+  const Device *parent = get<Device>(device)->root;
+  required(root) = parent ? parent->handle() : nullptr;
+}
+
+void DeviceGetProperties(ze_device_handle_t handle, ze_device_properties_t *out) {
+  const auto device = get<Device>(handle);
+  const bool inHertz = typeOf(&required(out)) == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2;
+  auto &properties = cleared(out, inHertz ? ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2
+                                          : ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES);
+  properties.type = ZE_DEVICE_TYPE_GPU;
+  properties.vendorId = vendorId;
+  properties.deviceId = deviceId;
+  properties.flags = device->root ? ZE_DEVICE_PROPERTY_FLAG_SUBDEVICE : 0;
+  properties.subdeviceId = device->root ? *device->tileIndex : 0;
+  properties.coreClockRate = 1000;
+  properties.maxMemAllocSize = engine().memoryBytes;
+  properties.maxHardwareContexts = 1U << 16;
+  properties.numThreadsPerEU = 1;
+  properties.physicalEUSimdWidth = 16;
+  properties.numEUsPerSubslice = engine().computeUnits;
+  properties.numSubslicesPerSlice = device->shape.slices;
+  properties.numSlices = std::max<std::size_t>(device->subDevices.size(), 1);
+  properties.timerResolution =
+      inHertz ? device->shape.timerHz : 1'000'000'000 / device->shape.timerHz;
+  properties.timestampValidBits = properties.kernelTimestampValidBits = timestampBits;
+  properties.uuid = {{'s', 'y', 'c', 'l', '-', 'e', 'm', 'u', std::uint8_t(device->driverIndex),
+                      std::uint8_t(device->cardIndex),
+                      std::uint8_t(device->tileIndex ? *device->tileIndex + 1 : 0)}};
+  copyText(nameOf(*device), properties.name);
+  if (auto *version = extension<newer::IpVersion>(out, newer::IpVersion::type))
+    version->ipVersion = ipVersion;
+  if (auto *units = extension<ze_eu_count_ext_t>(out, ZE_STRUCTURE_TYPE_EU_COUNT_EXT))
+    units->numTotalEUs = engine().computeUnits * device->shape.slices * properties.numSlices;
+}
+
+void DeviceGetComputeProperties(ze_device_handle_t device, ze_device_compute_properties_t *out) {
+  get<Device>(device);
+  auto &properties = cleared(out, ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES);
+  properties.maxTotalGroupSize = properties.maxGroupSizeX = properties.maxGroupSizeY =
+      properties.maxGroupSizeZ = engine().maxGroupSize;
+  properties.maxGroupCountX = properties.maxGroupCountY = properties.maxGroupCountZ = UINT32_MAX;
+  properties.maxSharedLocalMemory = engine().localMemoryBytes;
+  properties.numSubGroupSizes = engine().subGroupSizes.size();
+  std::ranges::copy(engine().subGroupSizes, properties.subGroupSizes);
+}
+
+void DeviceGetModuleProperties(ze_device_handle_t device, ze_device_module_properties_t *out) {
+  const DriverShape shape = get<Device>(device)->shape;
+  auto &properties = cleared(out, ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES);
+  constexpr ze_device_fp_flags_t ieee =
+      ZE_DEVICE_FP_FLAG_DENORM | ZE_DEVICE_FP_FLAG_INF_NAN | ZE_DEVICE_FP_FLAG_ROUND_TO_NEAREST |
+      ZE_DEVICE_FP_FLAG_ROUND_TO_ZERO | ZE_DEVICE_FP_FLAG_ROUND_TO_INF | ZE_DEVICE_FP_FLAG_FMA |
+      ZE_DEVICE_FP_FLAG_ROUNDED_DIVIDE_SQRT;
+  properties.spirvVersionSupported = ZE_MAKE_VERSION(1, 4);
+  properties.flags = shape.fp16 * ZE_DEVICE_MODULE_FLAG_FP16 |
+                     shape.fp64 * ZE_DEVICE_MODULE_FLAG_FP64 |
+                     shape.atomic64 * ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS;
+  properties.fp16flags = shape.fp16 * ieee;
+  properties.fp32flags = ieee;
+  properties.fp64flags = shape.fp64 * ieee;
+  properties.maxArgumentsSize = engine().maxArgumentBytes;
+  properties.printfBufferSize = 4 << 20;
+  if (auto *atomics = extension<ze_float_atomic_ext_properties_t>(
+          out, ZE_STRUCTURE_TYPE_FLOAT_ATOMIC_EXT_PROPERTIES)) {
+    constexpr ze_device_fp_atomic_ext_flags_t all =
+        ZE_DEVICE_FP_ATOMIC_EXT_FLAG_GLOBAL_LOAD_STORE | ZE_DEVICE_FP_ATOMIC_EXT_FLAG_GLOBAL_ADD |
+        ZE_DEVICE_FP_ATOMIC_EXT_FLAG_GLOBAL_MIN_MAX |
+        ZE_DEVICE_FP_ATOMIC_EXT_FLAG_LOCAL_LOAD_STORE | ZE_DEVICE_FP_ATOMIC_EXT_FLAG_LOCAL_ADD |
+        ZE_DEVICE_FP_ATOMIC_EXT_FLAG_LOCAL_MIN_MAX;
+    atomics->fp16Flags = 0;
+    atomics->fp32Flags = all;
+    atomics->fp64Flags = shape.fp64 * shape.atomic64 * all;
+  }
+}
+
+void DeviceGetCommandQueueGroupProperties(ze_device_handle_t device, uint32_t *count,
+                                          ze_command_queue_group_properties_t *out) {
+  const DriverShape shape = get<Device>(device)->shape;
+  for (auto &group : itemsWanted(count, out, shape.copyEngines > 0 ? 2 : 1)) {
+    const bool computes = &group == out;
+    cleared(&group, ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES);
+    group.flags = ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY |
+                  (computes ? ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE : 0);
+    group.maxMemoryFillPatternSize = 1U << 16;
+    group.numQueues = computes ? shape.slices : shape.copyEngines;
+  }
+}
+
+void DeviceGetMemoryProperties(ze_device_handle_t device, uint32_t *count,
+                               ze_device_memory_properties_t *out) {
+  get<Device>(device);
+  for (auto &memory : itemsWanted(count, out, 1)) {
+    cleared(&memory, ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES);
+    memory.maxClockRate = 1000;
+    memory.maxBusWidth = 64;
+    memory.totalSize = engine().memoryBytes;
+    copyText("DDR", memory.name);
+    constexpr auto type = ZE_STRUCTURE_TYPE_DEVICE_MEMORY_EXT_PROPERTIES;
+    if (auto *details = extension<ze_device_memory_ext_properties_t>(&memory, type))
+      *details = {type, details->pNext, ZE_DEVICE_MEMORY_EXT_TYPE_DDR, memory.totalSize, 0, 0, {}};
+  }
+}
+
+void DeviceGetMemoryAccessProperties(ze_device_handle_t device,
+                                     ze_device_memory_access_properties_t *out) {
+  get<Device>(device);
+  auto &properties = cleared(out, ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES);
+  constexpr ze_memory_access_cap_flags_t basic =
+      ZE_MEMORY_ACCESS_CAP_FLAG_RW | ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC;
+  // Atomics that cross PCIe are not atomic with the host's.
+  const ze_memory_access_cap_flags_t withHost =
+      ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT |
+      (settings().cuda ? 0 : ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT_ATOMIC);
+  properties.deviceAllocCapabilities = basic;
+  properties.hostAllocCapabilities = properties.sharedSingleDeviceAllocCapabilities =
+      properties.sharedCrossDeviceAllocCapabilities = basic | withHost;
+}
+
+void DeviceGetCacheProperties(ze_device_handle_t device, uint32_t *count,
+                              ze_device_cache_properties_t *out) {
+  get<Device>(device);
+  for (auto &cache : itemsWanted(count, out, 1))
+    cleared(&cache, ZE_STRUCTURE_TYPE_DEVICE_CACHE_PROPERTIES).cacheSize = 1U << 20;
+}
+
+/// For what the device has none of.
+template <typename Properties, ze_structure_type_t Type>
+void answerNone(ze_device_handle_t device, Properties *properties) {
+  get<Device>(device);
+  cleared(properties, Type);
+}
+
+void DeviceCanAccessPeer(ze_device_handle_t device, ze_device_handle_t peer, ze_bool_t *can) {
+  required(can) = get<Device>(device)->driverIndex == get<Device>(peer)->driverIndex;
+}
+
+void DeviceGetP2PProperties(ze_device_handle_t device, ze_device_handle_t peer,
+                            ze_device_p2p_properties_t *out) {
+  ze_bool_t can = false;
+  DeviceCanAccessPeer(device, peer, &can);
+  cleared(out, ZE_STRUCTURE_TYPE_DEVICE_P2P_PROPERTIES).flags =
+      can ? ZE_DEVICE_P2P_PROPERTY_FLAG_ACCESS | ZE_DEVICE_P2P_PROPERTY_FLAG_ATOMICS : 0;
+}
+
+void DevicePciGetPropertiesExt(ze_device_handle_t handle, ze_pci_ext_properties_t *out) {
+  const auto device = get<Device>(handle);
+  auto &properties = cleared(out, ZE_STRUCTURE_TYPE_PCI_EXT_PROPERTIES);
+  properties.address = {device->driverIndex, device->cardIndex, 0, 0};
+  properties.maxSpeed = {-1, -1, -1};
+}
+
+void DeviceGetStatus(ze_device_handle_t device) {
+  get<Device>(device);
+  require(!runtime().scheduler.deviceLost(), ZE_RESULT_ERROR_DEVICE_LOST);
+}
+
+void DeviceGetGlobalTimestamps(ze_device_handle_t device, uint64_t *host, uint64_t *ticks) {
+  required(host) = nanosecondsNow();
+  required(ticks) = get<Device>(device)->ticks(*host);
+}
+
+} // namespace
+
+void addDeviceCalls(Dispatch &table) {
+  auto &calls = table.Device;
+  calls.pfnGet = EMU_ENTRY(DeviceGet);
+  calls.pfnGetSubDevices = EMU_ENTRY(DeviceGetSubDevices);
+  calls.pfnGetProperties = EMU_ENTRY(DeviceGetProperties);
+  calls.pfnGetComputeProperties = EMU_ENTRY(DeviceGetComputeProperties);
+  calls.pfnGetModuleProperties = EMU_ENTRY(DeviceGetModuleProperties);
+  calls.pfnGetCommandQueueGroupProperties = EMU_ENTRY(DeviceGetCommandQueueGroupProperties);
+  calls.pfnGetMemoryProperties = EMU_ENTRY(DeviceGetMemoryProperties);
+  calls.pfnGetMemoryAccessProperties = EMU_ENTRY(DeviceGetMemoryAccessProperties);
+  calls.pfnGetCacheProperties = EMU_ENTRY(DeviceGetCacheProperties);
+  calls.pfnGetImageProperties =
+      entry<answerNone<ze_device_image_properties_t, ZE_STRUCTURE_TYPE_DEVICE_IMAGE_PROPERTIES>>(
+          "zeDeviceGetImageProperties");
+  calls.pfnGetExternalMemoryProperties =
+      entry<answerNone<ze_device_external_memory_properties_t,
+                       ZE_STRUCTURE_TYPE_DEVICE_EXTERNAL_MEMORY_PROPERTIES>>(
+          "zeDeviceGetExternalMemoryProperties");
+  calls.pfnGetP2PProperties = EMU_ENTRY(DeviceGetP2PProperties);
+  calls.pfnCanAccessPeer = EMU_ENTRY(DeviceCanAccessPeer);
+  calls.pfnGetStatus = EMU_ENTRY(DeviceGetStatus);
+  calls.pfnGetGlobalTimestamps = EMU_ENTRY(DeviceGetGlobalTimestamps);
+  calls.pfnPciGetPropertiesExt = EMU_ENTRY(DevicePciGetPropertiesExt);
+  table.newer.deviceGetRootDevice = EMU_ENTRY(DeviceGetRootDevice);
+}
+
+} // namespace emu

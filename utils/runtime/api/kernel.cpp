@@ -1,0 +1,204 @@
+// Kernels and their launches.
+#include "api/append.h"
+#include "api/entry.h"
+#include "checks/arguments.h"
+#include "checks/transfers.h"
+#include "core/newer_api.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace emu {
+namespace {
+
+const EngineInfo &engine() { return runtime().engine->info(); }
+
+ze_result_t KernelCreate(ze_module_handle_t handle, const ze_kernel_desc_t *desc,
+                         ze_kernel_handle_t *out) {
+  const auto module = get<Module>(handle);
+  const std::string_view name = &required(checked(desc, ZE_STRUCTURE_TYPE_KERNEL_DESC).pKernelName);
+  const auto &kernels = module->program->kernels();
+  const auto info = std::ranges::find(kernels, name, &KernelInfo::name);
+  if (info == kernels.end())
+    return ZE_RESULT_ERROR_INVALID_KERNEL_NAME;
+  if (!module->program->unresolvedImports().empty())
+    return ZE_RESULT_ERROR_INVALID_MODULE_UNLINKED;
+  Kernel &kernel = create<Kernel>(out, module);
+  kernel.device = module->device;
+  kernel.program = module->program;
+  kernel.next.kernel = info - kernels.begin();
+  kernel.next.arguments.resize(info->parameters.size());
+  kernel.argumentIsSet.resize(info->parameters.size());
+  if (info->requiredGroupSize[0] != 0)
+    kernel.next.groupSize = info->requiredGroupSize;
+  return ZE_RESULT_SUCCESS;
+}
+
+void KernelSetArgumentValue(ze_kernel_handle_t handle, uint32_t index, size_t size,
+                            const void *value) {
+  const auto kernel = get<Kernel>(handle);
+  checkArgument(*kernel, index, size, value);
+  Argument &argument = kernel->next.arguments[index];
+  if (kernel->info().parameters[index].kind == ParameterKind::Local) {
+    argument.localBytes = size;
+  } else if (const auto *bytes = static_cast<const std::byte *>(value)) {
+    argument.value.assign(bytes, bytes + size);
+  } else {
+    // The adapters pass any eight zero bytes, not only a null pointer, in this way.
+    argument.value.assign(size, std::byte(0));
+  }
+  kernel->argumentIsSet[index] = true;
+}
+
+ze_result_t KernelSetGroupSize(ze_kernel_handle_t handle, uint32_t x, uint32_t y, uint32_t z) {
+  const auto kernel = get<Kernel>(handle);
+  const Extent size = {x, y, z}, demanded = kernel->info().requiredGroupSize;
+  if (std::ranges::min(size) == 0 || std::ranges::max(size) > engine().maxGroupSize ||
+      std::uint64_t(x) * y * z > engine().maxGroupSize || (demanded[0] != 0 && demanded != size))
+    return ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION;
+  kernel->next.groupSize = size;
+  return ZE_RESULT_SUCCESS;
+}
+
+void KernelSetGlobalOffsetExp(ze_kernel_handle_t kernel, uint32_t x, uint32_t y, uint32_t z) {
+  get<Kernel>(kernel)->next.globalOffset = {x, y, z};
+}
+
+void KernelSuggestGroupSize(ze_kernel_handle_t kernel, uint32_t rangeX, uint32_t rangeY,
+                            uint32_t rangeZ, uint32_t *x, uint32_t *y, uint32_t *z) {
+  const Extent size =
+      suggestGroupSize(get<Kernel>(kernel)->info(), engine(), {rangeX, rangeY, rangeZ});
+  required(x) = size[0];
+  required(y) = size[1];
+  required(z) = size[2];
+}
+
+/// No engine promises that two groups run at once.
+void KernelSuggestMaxCooperativeGroupCount(ze_kernel_handle_t kernel, uint32_t *count) {
+  get<Kernel>(kernel);
+  required(count) = 1;
+}
+
+void KernelSetIndirectAccess(ze_kernel_handle_t kernel, ze_kernel_indirect_access_flags_t flags) {
+  get<Kernel>(kernel)->indirectAccess = flags;
+}
+
+void KernelGetIndirectAccess(ze_kernel_handle_t kernel, ze_kernel_indirect_access_flags_t *flags) {
+  required(flags) = get<Kernel>(kernel)->indirectAccess;
+}
+
+/// A hint about hardware that is not there.
+void KernelSetCacheConfig(ze_kernel_handle_t kernel, ze_cache_config_flags_t) {
+  get<Kernel>(kernel);
+}
+
+void KernelGetName(ze_kernel_handle_t kernel, size_t *size, char *name) {
+  answerWithText(get<Kernel>(kernel)->info().name, size, name);
+}
+
+void KernelGetSourceAttributes(ze_kernel_handle_t kernel, uint32_t *size, char **text) {
+  const KernelInfo &info = get<Kernel>(kernel)->info();
+  std::vector<std::string> attributes;
+  if (info.requiredGroupSize[0] != 0)
+    attributes.push_back(
+        fmt::format("reqd_work_group_size({})", fmt::join(info.requiredGroupSize, ",")));
+  if (info.requiredSubGroupSize != 0)
+    attributes.push_back(fmt::format("intel_reqd_sub_group_size({})", info.requiredSubGroupSize));
+  answerWithText(fmt::to_string(fmt::join(attributes, " ")), size, text ? *text : nullptr);
+}
+
+void KernelGetProperties(ze_kernel_handle_t handle, ze_kernel_properties_t *out) {
+  const auto kernel = get<Kernel>(handle);
+  const KernelInfo &info = kernel->info();
+  auto &properties = cleared(out, ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES);
+  properties.numKernelArgs = info.parameters.size();
+  properties.requiredGroupSizeX = info.requiredGroupSize[0];
+  properties.requiredGroupSizeY = info.requiredGroupSize[1];
+  properties.requiredGroupSizeZ = info.requiredGroupSize[2];
+  properties.requiredSubgroupSize = info.requiredSubGroupSize;
+  properties.maxSubgroupSize = std::max(info.subGroupSize, 1U);
+  properties.maxNumSubgroups = engine().maxGroupSize / properties.maxSubgroupSize;
+  properties.localMemSize = info.staticLocalBytes;
+  if (auto *preferred = extension<ze_kernel_preferred_group_size_properties_t>(
+          out, ZE_STRUCTURE_TYPE_KERNEL_PREFERRED_GROUP_SIZE_PROPERTIES))
+    preferred->preferredMultiple = properties.maxSubgroupSize;
+  if (auto *most = extension<newer::KernelMaxGroupSize>(out, newer::KernelMaxGroupSize::type))
+    most->maxGroupSize = engine().maxGroupSize;
+}
+
+/// `counts` gives the number of groups when the launch runs, or nothing after a finding.
+template <typename Counts> Command launchCommand(ze_kernel_handle_t handle, Counts counts) {
+  const auto kernel = get<Kernel>(handle);
+  checkLaunch(*kernel, engine());
+  auto run = [program = kernel->program.get(), asAppended = kernel->next,
+              counts](const Execution &execution) {
+    const std::optional<ze_group_count_t> groups = counts();
+    if (!groups)
+      return false;
+    Launch launch = asAppended;
+    launch.groupCount = {groups->groupCountX, groups->groupCountY, groups->groupCountZ};
+    launch.seed = execution.seed;
+    launch.observer = &execution.observer;
+    launch.fault = plantedKernelFault;
+    return std::ranges::min(launch.groupCount) == 0 || program->run(launch);
+  };
+  return {"launch", std::move(run), kernel};
+}
+
+void CommandListAppendLaunchKernel(ze_command_list_handle_t list, ze_kernel_handle_t kernel,
+                                   const ze_group_count_t *groups, ze_event_handle_t signal,
+                                   uint32_t count, ze_event_handle_t *waits) {
+  append(list, launchCommand(kernel, [kept = required(groups)] { return kept; }),
+         {signal, count, waits});
+}
+
+void CommandListAppendLaunchCooperativeKernel(ze_command_list_handle_t list,
+                                              ze_kernel_handle_t kernel,
+                                              const ze_group_count_t *groups,
+                                              ze_event_handle_t signal, uint32_t count,
+                                              ze_event_handle_t *waits) {
+  if (std::max({required(groups).groupCountX, groups->groupCountY, groups->groupCountZ}) > 1)
+    refuse(ZE_RESULT_ERROR_UNSUPPORTED_SIZE,
+           {FindingKind::Unsupported, "a cooperative launch can have only one work-group"});
+  CommandListAppendLaunchKernel(list, kernel, groups, signal, count, waits);
+}
+
+void CommandListAppendLaunchKernelIndirect(ze_command_list_handle_t list, ze_kernel_handle_t kernel,
+                                           const ze_group_count_t *groups, ze_event_handle_t signal,
+                                           uint32_t count, ze_event_handle_t *waits) {
+  const Access access = {"the group count of a launch", groups, sizeof *groups};
+  checkAccess(access);
+  const auto read = [access]() -> std::optional<ze_group_count_t> {
+    if (!recheckAccess(access))
+      return std::nullopt;
+    ze_group_count_t value;
+    runtime().engine->copy(&value, access.begin, sizeof value);
+    return value;
+  };
+  append(list, launchCommand(kernel, read), {signal, count, waits});
+}
+
+} // namespace
+
+void addKernelCalls(Dispatch &table) {
+  auto &calls = table.Kernel;
+  calls.pfnCreate = EMU_ENTRY(KernelCreate);
+  calls.pfnDestroy = entry<destroy<Kernel>>("zeKernelDestroy");
+  calls.pfnSetArgumentValue = EMU_ENTRY(KernelSetArgumentValue);
+  calls.pfnSetGroupSize = EMU_ENTRY(KernelSetGroupSize);
+  calls.pfnSuggestGroupSize = EMU_ENTRY(KernelSuggestGroupSize);
+  calls.pfnSuggestMaxCooperativeGroupCount = EMU_ENTRY(KernelSuggestMaxCooperativeGroupCount);
+  calls.pfnSetIndirectAccess = EMU_ENTRY(KernelSetIndirectAccess);
+  calls.pfnGetIndirectAccess = EMU_ENTRY(KernelGetIndirectAccess);
+  calls.pfnSetCacheConfig = EMU_ENTRY(KernelSetCacheConfig);
+  calls.pfnGetName = EMU_ENTRY(KernelGetName);
+  calls.pfnGetSourceAttributes = EMU_ENTRY(KernelGetSourceAttributes);
+  calls.pfnGetProperties = EMU_ENTRY(KernelGetProperties);
+  table.KernelExp.pfnSetGlobalOffsetExp = EMU_ENTRY(KernelSetGlobalOffsetExp);
+  auto &list = table.CommandList;
+  list.pfnAppendLaunchKernel = EMU_ENTRY(CommandListAppendLaunchKernel);
+  list.pfnAppendLaunchCooperativeKernel = EMU_ENTRY(CommandListAppendLaunchCooperativeKernel);
+  list.pfnAppendLaunchKernelIndirect = EMU_ENTRY(CommandListAppendLaunchKernelIndirect);
+}
+
+} // namespace emu

@@ -1,0 +1,38 @@
+#include "checks/leaks.h"
+
+#include "core/reporting.h"
+#include "settings/settings.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace emu {
+
+void reportLeaks(const Objects &objects, const Heap &heap) {
+  std::map<ObjectKind, std::size_t> handles;
+  for (const auto &object : objects.live())
+    if (object->kind() != ObjectKind::Driver && object->kind() != ObjectKind::Device)
+      ++handles[object->kind()];
+  std::map<MemoryKind, std::pair<std::size_t, std::uint64_t>> memory;
+  for (const Block &block : heap.live()) {
+    auto &[count, bytes] = memory[block.kind];
+    ++count;
+    bytes += block.size;
+  }
+
+  const auto counted = [](std::size_t count, const char *noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  };
+  std::vector<std::string> leaks;
+  for (const auto &[kind, count] : handles)
+    leaks.push_back(counted(count, describe(kind)));
+  for (const auto &[kind, total] : memory)
+    leaks.push_back(fmt::format("{} of {} ({})", counted(total.first, "allocation"), describe(kind),
+                                counted(total.second, "byte")));
+  if (leaks.empty())
+    return;
+  (settings().leaksAreErrors ? report : warn)(
+      {FindingKind::HandleLifetime, fmt::format("leaked at exit: {}", fmt::join(leaks, ", "))});
+}
+
+} // namespace emu

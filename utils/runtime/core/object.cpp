@@ -1,0 +1,77 @@
+#include "core/object.h"
+
+#include "core/reporting.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace emu {
+namespace {
+
+// A handle is the marker, the kind and a serial number, spaced like the pointers it poses as.
+constexpr std::uint64_t marker = 0x5e;
+constexpr int markerShift = 56, kindShift = 48, serialShift = 4;
+
+std::size_t kindOf(std::uint64_t id) { return (id >> kindShift) & 0xff; }
+std::uint64_t serialOf(std::uint64_t id) { return (id & ((1ULL << kindShift) - 1)) >> serialShift; }
+std::string nameOf(std::uint64_t id) {
+  return fmt::format("{} {}", describe(ObjectKind(kindOf(id))), serialOf(id));
+}
+
+} // namespace
+
+const char *describe(ObjectKind kind) {
+  static constexpr std::array<const char *, objectKindCount> names = {
+      "driver", "device", "context", "command queue", "command list", "event pool",
+      "event",  "fence",  "module",  "build log",     "kernel"};
+  return names[std::size_t(kind)];
+}
+
+ObjectKind Object::kind() const { return ObjectKind(kindOf(id)); }
+
+std::string Object::name() const { return nameOf(id); }
+
+void Objects::add(std::shared_ptr<Object> object, ObjectKind kind, std::shared_ptr<Object> owner) {
+  const std::uint64_t id = marker << markerShift | std::uint64_t(kind) << kindShift |
+                           ++created[std::size_t(kind)] << serialShift;
+  object->id = id;
+  if (owner)
+    ++owner->children;
+  object->owner = std::move(owner);
+  byId.emplace(id, std::move(object));
+}
+
+const std::shared_ptr<Object> &Objects::find(const void *handle, ObjectKind kind) const {
+  const auto id = reinterpret_cast<std::uint64_t>(handle);
+  const auto found = byId.find(id);
+  if (found != byId.end() && kindOf(id) == std::size_t(kind))
+    return found->second;
+  require(handle != nullptr, ZE_RESULT_ERROR_INVALID_NULL_HANDLE);
+
+  const bool issued = id >> markerShift == marker && kindOf(id) < objectKindCount &&
+                      serialOf(id) <= created[kindOf(id)];
+  const std::string message =
+      issued && found == byId.end()
+          ? nameOf(id) + " was already destroyed"
+          : fmt::format("{} is no {} handle", issued ? nameOf(id) : fmt::format("{:#x}", id),
+                        describe(kind));
+  refuse(ZE_RESULT_ERROR_INVALID_ARGUMENT, {FindingKind::HandleLifetime, message});
+}
+
+void Objects::destroy(Object &object) {
+  object.destroyed = true;
+  if (object.owner)
+    --object.owner->children;
+  byId.erase(std::uint64_t(object.id));
+}
+
+std::vector<std::shared_ptr<Object>> Objects::live() const {
+  std::vector<std::shared_ptr<Object>> objects;
+  for (const auto &entry : byId)
+    objects.push_back(entry.second);
+  std::ranges::sort(objects, {}, &Object::id);
+  return objects;
+}
+
+} // namespace emu

@@ -1,0 +1,94 @@
+// Faults in passing kernel arguments.
+#include "core/allocations.h"
+#include "core/engine.h"
+#include "core/lock.h"
+#include "faults/layer.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <set>
+
+namespace emu {
+namespace {
+
+using Value = std::span<std::byte>;
+
+bool isPointerToUsm(Value value) {
+  std::uint64_t address = 0;
+  if (value.size() == sizeof address)
+    std::memcpy(&address, value.data(), sizeof address);
+  return findAllocation(address).has_value();
+}
+
+/// Passes each argument that is no USM pointer through `Damage`.
+template <void (*Damage)(Value)> void damageValues(Dispatch &table) {
+  wrap(table.Kernel.pfnSetArgumentValue,
+       [](auto set, auto kernel, uint32_t index, size_t size, const void *value) {
+         if (!value)
+           return set(kernel, index, size, value);
+         const auto *bytes = static_cast<const std::byte *>(value);
+         Bytes copy(bytes, bytes + size);
+         if (!isPointerToUsm(copy))
+           Damage(copy);
+         return set(kernel, index, size, copy.data());
+       });
+}
+
+void clearFrom(Value value, std::size_t offset) {
+  std::ranges::fill(value.subspan(std::min(offset, value.size())), std::byte(0));
+}
+
+/// The driver cannot see types, and no scalar has another size.
+bool isAggregate(Value value) { return value.size() > 8 || !std::has_single_bit(value.size()); }
+
+void keepFirstDword(Value value) { clearFrom(value, 4); }
+
+void loseLastByte(Value value) {
+  if (isAggregate(value))
+    value.back() = std::byte(0);
+}
+
+void clearPadding(Value value) {
+  if (value.size() >= 8)
+    clearFrom(value.first(4), 1);
+}
+
+void dropTail(Value value) {
+  if (value.size() > 4)
+    clearFrom(value, value.size() / 4 * 4);
+}
+
+void truncateLarge(Value value) { clearFrom(value, 1024); }
+
+void loseHighHalf(Value value) {
+  if (value.size() == 8)
+    clearFrom(value, 4);
+}
+
+void keepFirstValue(Dispatch &table) {
+  wrap(table.Kernel.pfnSetArgumentValue,
+       [](auto set, auto kernel, uint32_t index, size_t size, const void *value) {
+         static auto &seen = *new std::set<std::pair<ze_kernel_handle_t, uint32_t>>;
+         std::unique_lock lock(driverLock);
+         const bool first = seen.emplace(kernel, index).second;
+         lock.unlock();
+         return first ? set(kernel, index, size, value) : ZE_RESULT_SUCCESS;
+       });
+}
+
+constexpr Fault faults[] = {
+    {"union-truncated", damageValues<keepFirstDword>},
+    {"argument-last-byte-lost", damageValues<loseLastByte>},
+    {"argument-padding-cleared", damageValues<clearPadding>},
+    {"argument-tail-dropped", damageValues<dropTail>},
+    {"argument-large-truncated", damageValues<truncateLarge>},
+    {"argument-high-half-lost", damageValues<loseHighHalf>},
+    {"argument-stale", keepFirstValue},
+};
+
+} // namespace
+
+std::span<const Fault> argumentFaults() { return faults; }
+
+} // namespace emu

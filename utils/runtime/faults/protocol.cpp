@@ -1,0 +1,152 @@
+// Faults in descriptors, events and timers, and calls that fail.
+#include "checks/structures.h"
+#include "core/lock.h"
+#include "core/runtime.h"
+#include "faults/layer.h"
+
+#include <atomic>
+#include <cstdio>
+
+namespace emu {
+namespace {
+
+/// Damages the caller's own descriptor, as if the caller had filled it in so. A tracer's epilogue
+/// then sees the damage too.
+template <void (*Damage)(ze_event_pool_desc_t &)> void damagePools(Dispatch &table) {
+  wrap(table.EventPool.pfnCreate, [](auto create, auto context, auto desc, auto... rest) {
+    if (desc)
+      Damage(*const_cast<ze_event_pool_desc_t *>(desc));
+    return create(context, desc, rest...);
+  });
+}
+
+void clearType(ze_event_pool_desc_t &desc) { desc.stype = {}; }
+
+void closeChain(ze_event_pool_desc_t &desc) { desc.pNext = &desc; }
+
+void clearOutputType(Dispatch &table) {
+  wrap(table.Kernel.pfnGetProperties, [](auto query, auto kernel, auto properties) {
+    const ze_result_t result = query(kernel, properties);
+    if (properties)
+      properties->stype = {};
+    return result;
+  });
+}
+
+void loseEvents(Dispatch &table) {
+  wrap(table.CommandList.pfnAppendLaunchKernel,
+       [](auto append, auto list, auto kernel, auto groups, auto signal, auto... waits) {
+         if (signal && soundCalls.Event.pfnQueryStatus(signal) == ZE_RESULT_SUCCESS) {
+           // A counter-based event is complete until something is submitted to signal it.
+           const std::lock_guard guard(driverLock);
+           get<Event>(signal)->signal = std::make_shared<Signal>();
+         }
+         return append(list, kernel, groups, nullptr, waits...);
+       });
+}
+
+void signalEarly(Dispatch &table) {
+  wrap(table.CommandList.pfnAppendLaunchKernel,
+       [](auto append, auto list, auto kernel, auto groups, auto signal, auto... waits) {
+         soundCalls.CommandList.pfnAppendBarrier(list, signal, waits...);
+         return append(list, kernel, groups, nullptr, 0, nullptr);
+       });
+}
+
+void ignoreWaits(Dispatch &table) {
+  wrap(table.CommandList.pfnAppendLaunchKernel,
+       [](auto append, auto list, auto kernel, auto groups, auto signal, auto...) {
+         return append(list, kernel, groups, signal, 0, nullptr);
+       });
+  wrap(table.CommandList.pfnAppendWaitOnEvents, [](auto...) { return ZE_RESULT_SUCCESS; });
+}
+
+void failFirstEventDestroy(Dispatch &table) {
+  wrap(table.Event.pfnDestroy, [](auto destroy, auto event) {
+    static std::atomic_flag failed;
+    return failed.test_and_set() ? destroy(event) : ZE_RESULT_ERROR_UNKNOWN;
+  });
+}
+
+void truncateTimer(Dispatch &table) {
+  wrap(table.Device.pfnGetProperties, [](auto query, auto device, auto properties) {
+    constexpr std::uint64_t second = 1'000'000'000;
+    const ze_result_t result = query(device, properties);
+    if (result == ZE_RESULT_SUCCESS &&
+        typeOf(properties) == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2)
+      properties->timerResolution = second / (second / properties->timerResolution);
+    return result;
+  });
+}
+
+void swapTimestamps(Dispatch &table) {
+  wrap(table.Event.pfnQueryKernelTimestamp, [](auto query, auto event, auto times) {
+    const ze_result_t result = query(event, times);
+    if (result == ZE_RESULT_SUCCESS)
+      times->global = times->context = {times->global.kernelEnd, times->global.kernelStart};
+    return result;
+  });
+}
+
+void loseDevice(Dispatch &table) {
+  wrap(table.CommandList.pfnAppendLaunchKernel, [](auto append, auto... arguments) {
+    const ze_result_t result = append(arguments...);
+    const std::lock_guard guard(driverLock);
+    if (!runtime().scheduler.deviceLost())
+      std::fputs("sycl-emu: the device is lost (ZE_RESULT_ERROR_DEVICE_LOST)\n", stderr);
+    runtime().scheduler.loseDevice();
+    return result;
+  });
+}
+
+template <ze_result_t Result> constexpr auto fails = [](auto...) { return Result; };
+
+void failLaunches(Dispatch &table) {
+  wrap(table.CommandList.pfnAppendLaunchKernel, fails<ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY>);
+}
+
+void failAllocations(Dispatch &table) {
+  wrap(table.Mem.pfnAllocDevice, fails<ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY>);
+}
+
+void failPools(Dispatch &table) {
+  wrap(table.EventPool.pfnCreate, fails<ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY>);
+}
+
+void failBuilds(Dispatch &table) {
+  // A real failure, so that there is a real log.
+  wrap(table.Module.pfnCreate, [](auto create, auto context, auto device, auto, auto... results) {
+    const uint8_t garbage[4] = {};
+    const ze_module_desc_t desc = {ZE_STRUCTURE_TYPE_MODULE_DESC,
+                                   nullptr,
+                                   ZE_MODULE_FORMAT_IL_SPIRV,
+                                   sizeof garbage,
+                                   garbage,
+                                   nullptr,
+                                   nullptr};
+    return create(context, device, &desc, results...);
+  });
+}
+
+constexpr Fault faults[] = {
+    {"stype-cleared", damagePools<clearType>},
+    {"output-stype-cleared", clearOutputType},
+    {"pnext-cycle", damagePools<closeChain>},
+    {"event-lost", loseEvents},
+    {"event-early", signalEarly},
+    {"wait-list-ignored", ignoreWaits},
+    {"event-destroy-fails", failFirstEventDestroy},
+    {"timer-resolution-truncated", truncateTimer},
+    {"timestamps-swapped", swapTimestamps},
+    {"device-lost", loseDevice},
+    {"launch-fails", failLaunches},
+    {"build-fails", failBuilds},
+    {"allocation-fails", failAllocations},
+    {"event-pool-fails", failPools},
+};
+
+} // namespace
+
+std::span<const Fault> protocolFaults() { return faults; }
+
+} // namespace emu

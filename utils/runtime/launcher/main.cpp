@@ -1,0 +1,127 @@
+// sycl-emu: replaces itself with a program, for which the reference runtime is the only Level Zero
+// driver.
+#include "faults/catalog.h"
+#include "settings/settings.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <getopt.h>
+#include <string>
+#include <unistd.h>
+
+namespace {
+
+namespace fs = std::filesystem;
+using namespace emu;
+
+constexpr const char *usage = R"(usage: sycl-emu [OPTION...] PROGRAM [ARG...]
+Runs a SYCL or Level Zero program on an emulated GPU, and reports what it does wrong.
+
+  --seed N                  run one replayable schedule instead of using all cores
+  --no-checks               run faster, and report no memory or API errors
+  --topology SPEC           a made-up machine, such as drivers=2,devices=2,tiles=2,fp64=0
+  --inject FAULT[:P]        plant a fault, in every run or with probability P
+  --engine cpu|cuda         run kernels on the CPU (default) or on an NVIDIA GPU
+  --findings FILE           also append findings to FILE, one JSON object a line
+  --leaks-are-errors        fail when handles or USM are left at exit
+  --list-faults             print the faults that --inject knows
+  --help, --version
+
+The exit status is the program's, or 1 after a finding. SIGQUIT prints the runtime's state.
+)";
+
+enum Flag { Seed, NoChecks, Shape, Inject, Engine, Findings, Leaks, ListFaults, Help, Version };
+
+constexpr option flags[] = {
+    {"seed", required_argument, nullptr, Seed},
+    {"no-checks", no_argument, nullptr, NoChecks},
+    {"topology", required_argument, nullptr, Shape},
+    {"inject", required_argument, nullptr, Inject},
+    {"engine", required_argument, nullptr, Engine},
+    {"findings", required_argument, nullptr, Findings},
+    {"leaks-are-errors", no_argument, nullptr, Leaks},
+    {"list-faults", no_argument, nullptr, ListFaults},
+    {"help", no_argument, nullptr, Help},
+    {"version", no_argument, nullptr, Version},
+    {},
+};
+
+void set(const char *name, const std::string &value) { setenv(name, value.c_str(), 1); }
+
+/// The file's absolute path, which holds when the program changes its directory.
+std::string prepareFindingsFile(const char *path) {
+  std::FILE *file = std::fopen(path, "a");
+  if (!file)
+    refuseUsage(std::string("--findings: cannot write '") + path + "': " + std::strerror(errno));
+  std::fclose(file);
+  return fs::absolute(path);
+}
+
+void listFaults() {
+  for (const FaultName &fault : allFaults())
+    std::printf("%-32s %s\n", std::string(fault.name).c_str(),
+                std::string(fault.description).c_str());
+}
+
+void applyFlag(int flag, const char *value) {
+  if (value && !*value)
+    refuseUsage(std::string("--") + flags[flag].name + " needs a value");
+  switch (flag) {
+  case Seed:
+    return set(variable::seed, value);
+  case NoChecks:
+    return set(variable::checks, "0");
+  case Shape:
+    return set(variable::topology, value);
+  case Inject:
+    return set(variable::inject, value);
+  case Engine:
+    return set(variable::engine, value);
+  case Findings:
+    return set(variable::findings, prepareFindingsFile(value));
+  case Leaks:
+    return set(variable::leaksAreErrors, "1");
+  case ListFaults:
+    listFaults();
+    std::exit(0);
+  case 'h':
+  case Help:
+    std::fputs(usage, stdout);
+    std::exit(0);
+  case Version:
+    std::puts("sycl-emu " SYCL_EMU_VERSION);
+    std::exit(0);
+  default:
+    refuseUsage("see sycl-emu --help");
+  }
+}
+
+void selectDriver() {
+  const fs::path driver =
+      fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/libze_sycl_emu.so";
+  if (!fs::exists(driver))
+    refuseUsage("the driver is missing: " + driver.string());
+  if (driver.string().find(',') != std::string::npos)
+    refuseUsage("the Level Zero loader cannot load a path with a comma: " + driver.string());
+  set("ZE_ENABLE_ALT_DRIVERS", driver);
+  // The adapter's pools would hide the true size and lifetime of each allocation.
+  if (settings().checks)
+    set("UR_L0_DISABLE_USM_ALLOCATOR", "1");
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  for (int flag = 0; (flag = getopt_long(argc, argv, "+h", flags, nullptr)) != -1;)
+    applyFlag(flag, flag == '?' ? nullptr : optarg);
+  if (optind == argc)
+    refuseUsage("no program to run; see sycl-emu --help");
+  selectDriver();
+  execvp(argv[optind], argv + optind);
+  const int cause = errno;
+  std::fprintf(stderr, "sycl-emu: cannot run '%s': %s\n", argv[optind], std::strerror(cause));
+  return cause == ENOENT ? 127 : 126;
+}
