@@ -1,0 +1,85 @@
+// The memory that compiled kernels share with the engines.
+#pragma once
+
+#include "core/engine.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace emu {
+
+inline constexpr std::uint32_t maxGroupSize = 1024;
+inline constexpr std::uint32_t maxLocalBytes = 64 * 1024;
+inline constexpr std::uint32_t maxArgumentBytes = 2048;
+inline constexpr std::uint32_t maxPrivateBytes = 4 << 20;
+inline constexpr std::uint32_t defaultSubGroupSize = 16;
+
+/// Local and global variables lie this far apart, so that a near miss hits no neighbour.
+inline constexpr std::uint32_t variableGap = 128;
+
+/// Under checks, device USM is handed out with these bits set, so that the host cannot reach it.
+/// Kernels clear them at each access.
+inline constexpr std::uint64_t deviceTag = 0xffff'8000'0000'0000;
+
+constexpr std::uint64_t alignUp(std::uint64_t value, std::uint64_t alignment) {
+  return (value + alignment - 1) / alignment * alignment;
+}
+
+/// The start of the argument block.
+struct LaunchHeader {
+  std::uint64_t variables; ///< The address of the program's global variables.
+  std::uint32_t groupSize[3];
+  std::uint32_t groupCount[3];
+  std::uint32_t globalOffset[3];
+  std::uint32_t localBytes;
+};
+
+/// Where each argument lies in the block, then the block's size. A local argument is passed as its
+/// 64-bit offset into local memory.
+inline std::vector<std::uint32_t> argumentOffsets(const std::vector<Parameter> &parameters) {
+  std::vector<std::uint32_t> offsets;
+  std::uint64_t end = sizeof(LaunchHeader);
+  for (const Parameter &parameter : parameters) {
+    offsets.push_back(alignUp(end, std::clamp(std::bit_floor(parameter.size), 1U, 8U)));
+    end = offsets.back() + parameter.size;
+  }
+  offsets.push_back(alignUp(end, 8));
+  return offsets;
+}
+
+/// The addresses at which one access in the code is known to be valid: `address - low < limit`.
+struct Window {
+  std::uint64_t low = 0;
+  std::uint64_t limit = 0;
+};
+
+/// A thread is one work-item, or one sub-group when the kernel is widened. Its point is the index
+/// of the site at which it paused, or one of these.
+inline constexpr std::uint32_t startPoint = ~0U;
+inline constexpr std::uint32_t endPoint = ~1U;
+inline constexpr std::uint32_t failedPoint = ~2U;
+
+/// A work-group on the CPU.
+struct GroupContext {
+  const std::byte *arguments;
+  std::byte *localMemory;
+  std::byte *frames;             ///< Each thread's private memory and saved values.
+  std::uint32_t *points;         ///< By thread.
+  const std::uint32_t *localIds; ///< Three rows of maxGroupSize: x, y and z by local index.
+  Window *windows;               ///< By site.
+  std::uint32_t groupId[3];
+  std::uint32_t thread;     ///< The running one.
+  std::uint32_t loop;       ///< The site of the loop that it entered last, or startPoint.
+  std::uint32_t progressed; ///< Set when a kernel that polls changes shared memory.
+};
+
+/// Runs the threads in [first, end), each to its next pause. False when one failed.
+using KernelEntry = bool (*)(GroupContext *, std::uint32_t first, std::uint32_t end);
+
+/// The lane of an access that is not part of an ESIMD gather, scatter or atomic.
+inline constexpr std::uint32_t noLane = ~0U;
+
+} // namespace emu

@@ -1,0 +1,84 @@
+#include "compiler/backend.h"
+
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/TargetSelect.h>
+
+using namespace llvm;
+
+namespace emu {
+namespace {
+
+std::unique_ptr<TargetMachine> makeMachine(StringRef triple, StringRef processor,
+                                           StringRef features, CodeGenOptLevel level) {
+  std::string error;
+  const Target *target = TargetRegistry::lookupTarget(triple, error);
+  if (!target)
+    throw std::runtime_error(error);
+  return std::unique_ptr<TargetMachine>(
+      target->createTargetMachine(triple, processor, features, {}, Reloc::PIC_, {}, level));
+}
+
+} // namespace
+
+Backend::Backend(const Variant &variant) {
+  if (variant.target == ptxTarget) {
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+    LLVMInitializeNVPTXAsmPrinter();
+    // The oldest generation in which the threads of a warp can wait on one another.
+    machine = makeMachine("nvptx64-nvidia-cuda", "sm_70", "+ptx70", CodeGenOptLevel::Less);
+    return;
+  }
+  LLVMInitializeX86TargetInfo();
+  LLVMInitializeX86Target();
+  LLVMInitializeX86TargetMC();
+  LLVMInitializeX86AsmPrinter();
+  machine = makeMachine("x86_64-unknown-linux-gnu", variant.target, "",
+                        variant.optimised ? CodeGenOptLevel::Default : CodeGenOptLevel::None);
+}
+
+void Backend::adopt(Module &module) const {
+  module.setTargetTriple(machine->getTargetTriple().str());
+  module.setDataLayout(machine->createDataLayout());
+}
+
+void Backend::run(Module &module, StringRef pipeline) const {
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  ModuleAnalysisManager modules;
+  PassBuilder builder(machine.get());
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(components);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+  ModulePassManager passes;
+  cantFail(builder.parsePassPipeline(passes, pipeline));
+  passes.run(module, modules);
+}
+
+std::string Backend::emit(Module &module) const {
+  SmallString<0> bytes;
+  raw_svector_ostream stream(bytes);
+  legacy::PassManager passes;
+  const bool ptx = machine->getTargetTriple().isNVPTX();
+  machine->addPassesToEmitFile(passes, stream, nullptr,
+                               ptx ? CodeGenFileType::AssemblyFile : CodeGenFileType::ObjectFile);
+  passes.run(module);
+  return std::string(bytes);
+}
+
+void verify(const Module &module, StringRef stage) {
+  std::string problems;
+  raw_string_ostream stream(problems);
+  bool brokenDebugInfo = false;
+  if (verifyModule(module, &stream, &brokenDebugInfo))
+    throw std::runtime_error(("invalid IR " + stage + ": " + problems.substr(0, 2000)).str());
+}
+
+} // namespace emu

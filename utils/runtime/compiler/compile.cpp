@@ -1,0 +1,40 @@
+#include "compiler/compile.h"
+
+#include "compiler/backend.h"
+#include "compiler/cpu/cpu.h"
+#include "compiler/faults/inject.h"
+#include "compiler/lowering/lowering.h"
+#include "compiler/module/isolate.h"
+#include "compiler/ptx/ptx.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+
+using namespace llvm;
+
+namespace emu {
+
+std::string compileKernel(std::string_view bitcode, const Request &request, LLVMContext &context) {
+  // Not freed: the process is about to end.
+  Module &module = *cantFail(getLazyBitcodeModule({bitcode, "module"}, context)).release();
+  const Backend backend(request.variant);
+  backend.adopt(module);
+  Kernel kernel{module, request.variant};
+  try {
+    isolate(kernel, request.kernel);
+    // At -O0, operands that have to be constants are still in variables.
+    backend.run(module, "function(sroa,instsimplify,simplifycfg)");
+    bindVariables(kernel);
+    lowerBuiltins(kernel);
+    injectFault(kernel);
+    backend.run(module, "function(sroa,early-cse,simplifycfg)");
+    const std::string code = request.variant.target == ptxTarget ? compileForPtx(kernel, backend)
+                                                                 : compileForCpu(kernel, backend);
+    return encode(kernel.code, code);
+  } catch (const Unsupported &unsupported) {
+    KernelCode refusal;
+    refusal.unsupported = std::string("the kernel uses ") + unsupported.what();
+    return encode(refusal, "");
+  }
+}
+
+} // namespace emu

@@ -1,0 +1,86 @@
+#include "compiler/kernel.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/Path.h>
+
+using namespace llvm;
+
+namespace emu {
+namespace {
+
+bool isLibraryHeader(StringRef path) {
+  return path.contains("/include/sycl/") || path.contains("/include/c++/") ||
+         path.contains("/libdevice/");
+}
+
+/// The innermost line that the user wrote.
+std::string sourceLine(const DILocation *location) {
+  std::string line;
+  for (; location; location = location->getInlinedAt()) {
+    if (location->getLine() == 0)
+      continue;
+    SmallString<128> path = location->getFilename();
+    if (sys::path::is_relative(path))
+      sys::path::append(path = location->getDirectory(), location->getFilename());
+    sys::path::remove_dots(path, /*remove_dot_dot=*/true);
+    if (line.empty() || !isLibraryHeader(path))
+      line = (path + ":" + Twine(location->getLine())).str();
+    if (!isLibraryHeader(path))
+      break;
+  }
+  return line;
+}
+
+std::uint32_t reserveLocal(KernelCode &code, std::uint64_t size, std::uint64_t alignment) {
+  const std::uint64_t offset = alignUp(code.localBytes, alignment);
+  if (size > maxLocalBytes)
+    throw Unsupported(Twine(size) + " bytes of local memory; the limit is " + Twine(maxLocalBytes));
+  code.localBytes = offset + size + variableGap;
+  return offset;
+}
+
+} // namespace
+
+std::uint32_t Kernel::addSite(Site site, const DebugLoc &at) {
+  site.line = sourceLine(at);
+  code.sites.push_back(std::move(site));
+  return code.sites.size() - 1;
+}
+
+std::uint32_t Kernel::addLocalVariable(std::uint64_t size, std::uint64_t alignment) {
+  const std::uint32_t offset = reserveLocal(code, size, std::max<std::uint64_t>(alignment, 64));
+  code.localVariables.push_back({offset, size});
+  return offset;
+}
+
+std::uint32_t Kernel::localScratch(const std::string &name, std::uint64_t size) {
+  const auto [entry, isNew] = scratchOffsets.try_emplace(name);
+  if (isNew)
+    entry->second = reserveLocal(code, size, 64);
+  return entry->second;
+}
+
+SmallVector<Use *, 2> accessedPointers(Instruction &instruction) {
+  if (isa<StoreInst>(instruction))
+    return {&instruction.getOperandUse(StoreInst::getPointerOperandIndex())};
+  if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst, MemSetInst>(instruction))
+    return {&instruction.getOperandUse(0)};
+  if (auto *transfer = dyn_cast<MemTransferInst>(&instruction))
+    return {&transfer->getRawSourceUse(), &transfer->getRawDestUse()};
+  return {};
+}
+
+void markInternal(Value *access) { cast<Instruction>(access)->setNoSanitizeMetadata(); }
+
+bool isInternal(const Instruction &access) {
+  return access.hasMetadata(LLVMContext::MD_nosanitize);
+}
+
+void replace(Instruction *old, Value *replacement) {
+  if (!old->use_empty())
+    old->replaceAllUsesWith(replacement);
+  old->eraseFromParent();
+}
+
+} // namespace emu

@@ -1,0 +1,223 @@
+// Barriers, and the functions in which a work-group or a sub-group exchanges values.
+#include "compiler/lowering/call.h"
+
+using namespace llvm;
+
+namespace emu {
+namespace {
+
+enum Scope : std::uint8_t { WorkGroupScope = 2, SubGroupScope = 3 };
+enum GroupOperation : std::uint8_t { Reduce, InclusiveScan, ExclusiveScan };
+
+struct Monoid {
+  Expr (*combine)(const Expr &, const Expr &);
+  Constant *(*identity)(Type *);
+};
+
+template <Intrinsic::ID id> Expr applying(const Expr &left, const Expr &right) {
+  return left.apply(id, right);
+}
+template <int value> Constant *number(Type *type) {
+  return type->isFloatingPointTy() ? ConstantFP::get(type, value)
+                                   : ConstantInt::getSigned(type, value);
+}
+template <bool negative> Constant *signedLimit(Type *type) {
+  const unsigned bits = type->getScalarSizeInBits();
+  if (type->isFloatingPointTy())
+    return ConstantFP::getInfinity(type, negative);
+  return ConstantInt::get(type, negative ? APInt::getSignedMinValue(bits)
+                                         : APInt::getSignedMaxValue(bits));
+}
+
+constexpr Monoid sum{[](const Expr &a, const Expr &b) { return a + b; }, number<0>};
+constexpr Monoid product{[](const Expr &a, const Expr &b) { return a * b; }, number<1>};
+constexpr Monoid conjunction{[](const Expr &a, const Expr &b) { return a & b; }, number<-1>};
+constexpr Monoid disjunction{[](const Expr &a, const Expr &b) { return a | b; }, number<0>};
+constexpr Monoid parity{[](const Expr &a, const Expr &b) { return a ^ b; }, number<0>};
+
+bool isSubGroupWide(Call &call) {
+  const std::uint64_t scope = call.constant(0);
+  if (scope != WorkGroupScope && scope != SubGroupScope)
+    throw Unsupported("a barrier or group function wider than a work-group, in " + call.symbol);
+  return scope == SubGroupScope;
+}
+
+/// One of two rows of local memory, with a slot for each work-item. Reading results from one row
+/// while the next inputs go to the other saves a barrier.
+Expr exchangeSlot(Emitter &emit, const char *row, Type *type, const Expr &item) {
+  const Expr base = emit.localScratch(row, maxGroupSize * sizeof(std::uint64_t));
+  return emit.offsetPointer(base, item * emit.kernel.layout().getTypeAllocSize(type).getFixedValue());
+}
+
+/// Each of these scans inclusively, and returns the result of the work-item `wanted`.
+Expr scanSubGroup(Emitter &emit, const Monoid &monoid, const Expr &value, const Expr &wanted) {
+  const Expr lane = emit.subGroupLocalId();
+  AllocaInst *partial = emit.variableWith(value);
+  emit.forEach(Log2_32(emit.kernel.code.subGroupSize), [&](const Expr &step) {
+    const Expr distance = emit.int64(1) << step.resized(64);
+    const Expr own = emit.read(partial);
+    const Expr earlier = emit.shuffle(own, lane - distance);
+    emit.CreateStore((lane < distance).choose(own, monoid.combine(earlier, own)), partial);
+  });
+  return emit.shuffle(emit.read(partial), wanted);
+}
+
+Expr scanWorkGroup(Emitter &emit, const Monoid &monoid, const Expr &value, const Expr &wanted) {
+  Type *type = value.type();
+  const auto input = [&](const Expr &item) { return exchangeSlot(emit, "inputs", type, item); };
+  const auto result = [&](const Expr &item) { return exchangeSlot(emit, "results", type, item); };
+  emit.storeInternal(value, input(emit.localIndex()));
+  emit.barrier();
+  emit.onlyIf(emit.localIndex().is(0), [&] {
+    AllocaInst *total = emit.variableWith(emit.loadInternal(type, input(emit.int64(0))));
+    emit.storeInternal(emit.read(total), result(emit.int64(0)));
+    emit.forRange(emit.int64(1), emit.groupItems(), emit.int64(1), [&](const Expr &item) {
+      const Expr next = monoid.combine(emit.read(total), emit.loadInternal(type, input(item)));
+      emit.CreateStore(next, total);
+      emit.storeInternal(next, result(item));
+    });
+  });
+  emit.barrier();
+  return emit.loadInternal(type, result(wanted));
+}
+
+Expr collect(Emitter &emit, bool subGroup, std::uint64_t operation, const Monoid &monoid,
+             const Expr &values) {
+  if (operation > ExclusiveScan)
+    throw Unsupported("a clustered group operation");
+  const Expr own = subGroup ? emit.subGroupLocalId() : emit.localIndex();
+  const Expr wanted = operation == Reduce ? (subGroup ? emit.subGroupItems() : emit.groupItems()) - 1
+                      : operation == InclusiveScan ? own
+                                                   : own.apply(Intrinsic::usub_sat, 1);
+  return emit.fromElements(values.type(), [&](int i) -> Value * {
+    // Booleans have no place in memory.
+    const Expr value = values.bits() == 1 ? values[i].resized(32) : values[i];
+    Expr result = (subGroup ? scanSubGroup : scanWorkGroup)(emit, monoid, value, wanted);
+    if (operation == ExclusiveScan)
+      result = own.is(0).choose(emit(monoid.identity(value.type())), result);
+    return result.resized(values.type());
+  });
+}
+
+Lowering collective(const Monoid &monoid) {
+  return [monoid](Call &call) -> Value * {
+    return collect(call, isSubGroupWide(call), call.constant(1), monoid, call[2]);
+  };
+}
+
+Lowering vote(const Monoid &monoid) {
+  return [monoid](Call &call) -> Value * {
+    return collect(call, isSubGroupWide(call), Reduce, monoid, call[1].isNot(0)).resized(call.type());
+  };
+}
+
+Value *lowerBroadcast(Call &call) {
+  if (isSubGroupWide(call))
+    return call.shuffle(call[1], call[2]);
+  Expr chosen = call(call.getTrue());
+  const unsigned dimensions = elementCount(call[2].type());
+  for (unsigned d = 0; d < dimensions; ++d) {
+    const Expr own = dimensions == 1
+                         ? call.localIndex()
+                         : call.primitive(Primitive::LocalId, call.getInt64Ty(), {call.int32(d)});
+    chosen = chosen & own.is(call[2][d].resized(64));
+  }
+  const Expr slot = call.localScratch("broadcast", 16 * sizeof(std::uint64_t));
+  call.onlyIf(chosen, [&] { call.storeInternal(call[1], slot); });
+  call.barrier();
+  const Expr result = call.loadInternal(call.type(), slot);
+  call.barrier();
+  return result;
+}
+
+Value *lowerBallot(Call &call) {
+  const Expr own = (call[1].isNot(0).resized(64) << call.subGroupLocalId()).resized(32);
+  return call.withElement(Constant::getNullValue(call.type()), call.int32(0),
+                          collect(call, isSubGroupWide(call), Reduce, disjunction, own));
+}
+
+Value *lowerBallotBitCount(Call &call) {
+  const std::uint64_t operation = call.constant(1);
+  const Expr counted = operation == Reduce ? call.subGroupItems()
+                                           : call.subGroupLocalId() + (operation == InclusiveScan);
+  const Expr mask = ((call.int64(1) << counted) - 1).resized(32);
+  return (call[2][0] & mask).apply(Intrinsic::ctpop);
+}
+
+Value *lowerControlBarrier(Call &call) {
+  if (isSubGroupWide(call))
+    call.primitive(Primitive::SubGroupBarrier, call.getVoidTy(),
+                   {call.newSite(SiteKind::SubGroupBarrier)});
+  else
+    call.barrier();
+  return nullptr;
+}
+
+/// `source` maps the work-item's own lane and the last operand to the lane that it reads.
+Lowering shuffleBy(Expr (*source)(const Expr &own, const Expr &operand)) {
+  return [source](Call &call) -> Value * {
+    const unsigned last = call.size() - 1;
+    return call.shuffle(call[last - 1], source(call.subGroupLocalId(), call[last].resized(64)));
+  };
+}
+
+/// Intel's forms shift a window over two values, which follow one another in the lanes.
+Lowering shiftWindow(bool down) {
+  return [down](Call &call) -> Value * {
+    const unsigned size = call.kernel.code.subGroupSize;
+    const Expr delta = call[2].resized(64);
+    const Expr place = down ? call.subGroupLocalId() + delta : call.subGroupLocalId() + size - delta;
+    const Expr first = call.shuffle(call[0], place);
+    if (&*call[0] == &*call[1])
+      return first;
+    return (place < size).choose(first, call.shuffle(call[1], place));
+  };
+}
+
+} // namespace
+
+void addGroupFunctions(Builtins &builtins) {
+  builtins["ControlBarrier"] = lowerControlBarrier;
+  // Waiting for everyone to reach the wait is stricter than a split barrier, and enough for it.
+  builtins["ControlBarrierArriveINTEL"] = ignore;
+  builtins["ControlBarrierWaitINTEL"] = lowerControlBarrier;
+
+  const std::pair<std::string, Monoid> monoids[] = {
+      {"IAdd", sum},
+      {"FAdd", sum},
+      {"IMul", product},
+      {"FMul", product},
+      {"SMin", {applying<Intrinsic::smin>, signedLimit<false>}},
+      {"SMax", {applying<Intrinsic::smax>, signedLimit<true>}},
+      {"UMin", {applying<Intrinsic::umin>, number<-1>}},
+      {"UMax", {applying<Intrinsic::umax>, number<0>}},
+      {"FMin", {applying<Intrinsic::minnum>, signedLimit<false>}},
+      {"FMax", {applying<Intrinsic::maxnum>, signedLimit<true>}},
+      {"BitwiseAnd", conjunction},
+      {"BitwiseOr", disjunction},
+      {"BitwiseXor", parity},
+      {"LogicalAnd", {conjunction.combine, number<1>}},
+      {"LogicalOr", disjunction},
+      {"LogicalXor", parity},
+  };
+  for (const auto &[name, monoid] : monoids)
+    builtins["Group" + name] = builtins["Group" + name + "KHR"] = collective(monoid);
+  builtins["GroupAll"] = vote(conjunction);
+  builtins["GroupAny"] = vote(disjunction);
+  builtins["GroupBroadcast"] = lowerBroadcast;
+  builtins["GroupNonUniformBallot"] = lowerBallot;
+  builtins["GroupNonUniformBallotBitCount"] = lowerBallotBitCount;
+
+  builtins["SubgroupShuffleINTEL"] = builtins["GroupNonUniformShuffle"] =
+      shuffleBy([](const Expr &, const Expr &lane) { return lane; });
+  builtins["SubgroupShuffleXorINTEL"] = builtins["GroupNonUniformShuffleXor"] =
+      shuffleBy([](const Expr &own, const Expr &mask) { return own ^ mask; });
+  builtins["GroupNonUniformShuffleDown"] =
+      shuffleBy([](const Expr &own, const Expr &delta) { return own + delta; });
+  builtins["GroupNonUniformShuffleUp"] =
+      shuffleBy([](const Expr &own, const Expr &delta) { return own - delta; });
+  builtins["SubgroupShuffleDownINTEL"] = shiftWindow(true);
+  builtins["SubgroupShuffleUpINTEL"] = shiftWindow(false);
+}
+
+} // namespace emu

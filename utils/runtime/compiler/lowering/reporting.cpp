@@ -1,0 +1,54 @@
+// What a kernel says to the world, and the one thing that it asks: printf, assert and the clock.
+#include "compiler/lowering/call.h"
+
+using namespace llvm;
+
+namespace emu {
+namespace {
+
+/// Packs the arguments as CUDA's vprintf wants them; the CPU engine reads the same layout.
+Value *lowerPrintf(Call &call) {
+  SmallVector<Value *> values;
+  for (unsigned operand = 1; operand < call.size(); ++operand)
+    for (unsigned i = 0; i < elementCount(call[operand].type()); ++i) {
+      const Expr value = call[operand][i];
+      if (value.type()->isFloatingPointTy())
+        values.push_back(value.resized(call.getDoubleTy()));
+      else if (value.type()->isIntegerTy())
+        values.push_back(value.resized(std::max(value.bits(), 32U), value.bits() > 1));
+      else if (value.type()->isPointerTy())
+        values.push_back(value.asInteger());
+      else
+        throw Unsupported("printf of a structure");
+    }
+  SmallVector<Type *> types;
+  for (const Value *value : values)
+    types.push_back(value->getType());
+  StructType *packed = StructType::get(call.getContext(), types);
+  AllocaInst *buffer = call.variable(packed);
+  buffer->setAlignment(Align(8));
+  for (unsigned i = 0; i < values.size(); ++i)
+    call.store(values[i], call.CreateStructGEP(packed, buffer, i));
+  return call.primitive(
+      Primitive::Print, call.getInt32Ty(),
+      {call.addressOf(call[0]), buffer, call.int32(call.kernel.layout().getTypeAllocSize(packed))});
+}
+
+Value *lowerAssertFail(Call &call) {
+  call.primitive(Primitive::FailAssertion, call.getVoidTy(),
+                 {call.localIndex(), call.addressOf(call[0]), call.addressOf(call[1]), call[2],
+                  call.addressOf(call[3])});
+  return nullptr;
+}
+
+} // namespace
+
+void addReporting(Builtins &builtins) {
+  builtins["ocl_printf"] = builtins["printf"] = lowerPrintf;
+  builtins["__devicelib_assert_fail"] = lowerAssertFail;
+  builtins["ReadClockKHR"] = [](Call &call) -> Value * {
+    return call.primitive(Primitive::Clock, call.getInt64Ty()).as(call.type());
+  };
+}
+
+} // namespace emu

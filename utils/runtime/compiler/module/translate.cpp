@@ -1,0 +1,61 @@
+#include "compiler/module/translate.h"
+
+#include "compiler/backend.h"
+#include "compiler/subprocess.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+using namespace llvm;
+
+namespace emu {
+namespace {
+
+/// The one found at build time, or else the one of that name on PATH.
+std::string translatorProgram() {
+  return sys::fs::can_execute(EMU_LLVM_SPIRV) ? EMU_LLVM_SPIRV
+                                              : sys::path::filename(EMU_LLVM_SPIRV).str();
+}
+
+std::unique_ptr<Module> translateOne(std::string_view spirv, LLVMContext &context) {
+  const ProcessResult result = runProcess(
+      {translatorProgram(), "-r", "--spirv-target-env=SPV-IR", "/dev/stdin", "-o", "-"}, spirv);
+  if (!result.succeeded)
+    throw std::runtime_error("the SPIR-V module could not be read: " + result.errors);
+  Expected<std::unique_ptr<Module>> module = parseBitcodeFile({result.output, "module"}, context);
+  if (!module)
+    throw std::runtime_error("the SPIR-V module is invalid: " + toString(module.takeError()));
+  if (!StringRef((*module)->getTargetTriple()).starts_with("spir64"))
+    throw std::runtime_error("the SPIR-V module does not use 64-bit addresses");
+  verify(**module, "in the SPIR-V module");
+  return std::move(*module);
+}
+
+} // namespace
+
+std::unique_ptr<Module> translate(std::string_view spirv, ArrayRef<std::uint64_t> moduleSizes,
+                                  LLVMContext &context) {
+  std::unique_ptr<Module> linked;
+  for (const std::uint64_t size : moduleSizes) {
+    std::unique_ptr<Module> module = translateOne(spirv.substr(0, size), context);
+    spirv.remove_prefix(size);
+    if (!linked) {
+      linked = std::move(module);
+      continue;
+    }
+    // DPC++ copies a function into each module that needs it, and exports every copy.
+    for (GlobalValue &value : module->global_values())
+      if (const GlobalValue *twin = linked->getNamedValue(value.getName());
+          twin && !twin->isDeclaration() && !value.isDeclaration() && value.hasExternalLinkage())
+        value.setLinkage(GlobalValue::WeakAnyLinkage);
+    if (Linker::linkModules(*linked, std::move(module)))
+      throw std::runtime_error("the modules could not be linked");
+  }
+  if (!linked)
+    throw std::runtime_error("there is no module to build");
+  return linked;
+}
+
+} // namespace emu

@@ -1,0 +1,79 @@
+#include "compiler/primitives.h"
+
+#include "compiler/kernel.h"
+
+using namespace llvm;
+
+namespace emu {
+namespace {
+
+constexpr StringLiteral prefix = "emu.";
+
+void describeEffects(Function &function, Primitive primitive) {
+  function.setDoesNotThrow();
+  function.setWillReturn();
+  switch (primitive) {
+  case Primitive::Barrier:
+  case Primitive::SubGroupBarrier:
+  case Primitive::Pause:
+    function.setConvergent();
+    break;
+  case Primitive::Shuffle:
+    function.setConvergent();
+    function.setOnlyAccessesInaccessibleMemory();
+    break;
+  case Primitive::Clock:
+    function.setOnlyAccessesInaccessibleMemory();
+    break;
+  case Primitive::Print:
+  case Primitive::FailAssertion:
+  case Primitive::Check:
+  case Primitive::CheckArrival:
+    break;
+  default:
+    function.setDoesNotAccessMemory();
+    function.setSpeculatable();
+  }
+}
+
+} // namespace
+
+CallInst *emitPrimitive(IRBuilderBase &builder, Primitive primitive, Type *result,
+                        ArrayRef<Value *> operands, StringRef suffix) {
+  SmallVector<Type *> types;
+  for (const Value *operand : operands)
+    types.push_back(operand->getType());
+  FunctionType *type = FunctionType::get(result, types, false);
+  // The name is "emu.NUMBER.SUFFIX.TYPE".
+  std::string name = (prefix + Twine(static_cast<unsigned>(primitive)) + "." + suffix + ".").str();
+  raw_string_ostream(name) << *type;
+  Module &module = *builder.GetInsertBlock()->getModule();
+  Function *function = module.getFunction(name);
+  if (!function) {
+    function = Function::Create(type, GlobalValue::ExternalLinkage, name, module);
+    describeEffects(*function, primitive);
+  }
+  return builder.CreateCall(function, operands);
+}
+
+std::optional<Primitive> primitiveOf(const Value *value) {
+  const auto *call = dyn_cast<CallInst>(value);
+  StringRef name = call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";
+  unsigned number = 0;
+  if (!name.consume_front(prefix) || name.consumeInteger(10, number))
+    return std::nullopt;
+  return static_cast<Primitive>(number);
+}
+
+StringRef primitiveSuffix(const CallInst &call) {
+  const StringRef name = call.getCalledFunction()->getName().drop_front(prefix.size());
+  return name.split('.').second.split('.').first;
+}
+
+std::vector<CallInst *> callsOf(Function &function, Primitive primitive) {
+  std::vector<CallInst *> calls = allOf<CallInst>(function);
+  std::erase_if(calls, [&](const CallInst *call) { return primitiveOf(call) != primitive; });
+  return calls;
+}
+
+} // namespace emu

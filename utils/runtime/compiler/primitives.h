@@ -1,0 +1,49 @@
+// The few operations that differ between the CPU and the GPU. The lowering expresses every builtin
+// in plain IR and calls of these, and each back end then replaces the calls.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+#include <optional>
+
+namespace emu {
+
+enum class Primitive : std::uint8_t {
+  Arguments,       ///< ptr (): the LaunchHeader, then the arguments.
+  LocalMemory,     ///< ptr ()
+  GroupId,         ///< i64 (i32 dimension)
+  LocalId,         ///< i64 (i32 dimension)
+  LocalIndex,      ///< i64 ()
+  SubGroupId,      ///< i64 ()
+  SubGroupLocalId, ///< i64 ()
+  Object,          ///< ptr (ptr): the same pointer, as the start of a variable.
+  IsPrivate,       ///< i1 (i64 address)
+  Math,            ///< T (T...): a function of the C library, by element. Its name is a suffix.
+  Clock,           ///< i64 ()
+  Print,           ///< i32 (i64 format, ptr arguments, i32 size)
+  FailAssertion,   ///< void (i64 index, i64 expression, i64 file, i32 line, i64 function)
+  Barrier,         ///< void (i32 site)
+  SubGroupBarrier, ///< void (i32 site)
+  Shuffle,         ///< i32 (i32 site, i32 value, i32 lane)
+
+  // Made by the CPU back end for itself.
+  Context,      ///< ptr (): the GroupContext.
+  Thread,       ///< i64 ()
+  Lane,         ///< i64 (): the work-item's place in its thread.
+  Pause,        ///< void (i32 site)
+  Untag,        ///< ptr (ptr): without deviceTag.
+  Check,        ///< void (CheckOperand...)
+  CheckArrival, ///< void (i32 site, i32 lanes that arrived, i32 lanes)
+};
+
+llvm::CallInst *emitPrimitive(llvm::IRBuilderBase &builder, Primitive primitive, llvm::Type *result,
+                              llvm::ArrayRef<llvm::Value *> operands = {},
+                              llvm::StringRef suffix = {});
+
+std::optional<Primitive> primitiveOf(const llvm::Value *value);
+llvm::StringRef primitiveSuffix(const llvm::CallInst &call);
+
+/// The calls of one primitive.
+std::vector<llvm::CallInst *> callsOf(llvm::Function &function, Primitive primitive);
+
+} // namespace emu

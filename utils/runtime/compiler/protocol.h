@@ -1,0 +1,112 @@
+// What the engines ask of sycl-emu-compile, and what it answers. Answers are cached as they are.
+#pragma once
+
+#include "core/engine.h"
+
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace emu {
+
+inline constexpr std::string_view ptxTarget = "ptx";
+
+/// One way to compile a kernel.
+struct Variant {
+  std::string target; ///< ptxTarget, or a level such as "x86-64-v3".
+  std::string fault = {};
+  bool checks = false;
+  bool seeded = false;        ///< Pause at every atomic.
+  bool optimised = false;     ///< Spend compile time, and run a sub-group as one vector.
+  bool rowSubGroups = false;  ///< A sub-group's work-items differ in x alone.
+  bool fullSubGroups = false; ///< The last sub-group is no smaller than the others.
+
+  auto operator<=>(const Variant &) const = default;
+};
+
+/// With no kernel: link the SPIR-V modules in the payload, and answer with a ModuleDescription and
+/// bitcode. With one: compile it from the bitcode in the payload, and answer with KernelCode and an
+/// x86-64 image or PTX.
+struct Request {
+  std::vector<std::uint64_t> moduleSizes = {};
+  std::string kernel = {};
+  Variant variant = {};
+};
+
+struct Span {
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+};
+
+/// A pointer inside a global variable to another one.
+struct Relocation {
+  std::uint64_t at = 0;
+  std::uint64_t target = 0;
+};
+
+struct Variable {
+  std::vector<std::string> names; ///< Those that the host may ask for.
+  Span span;
+  std::string initialBytes; ///< Empty for zeros.
+};
+
+struct ModuleDescription {
+  std::vector<KernelInfo> kernels;
+  std::vector<Variable> variables; ///< By rising offset.
+  std::vector<Relocation> relocations;
+  std::uint64_t variableBytes = 0;
+  std::vector<std::string> unresolvedImports;
+};
+
+enum class SiteKind : std::uint8_t {
+  Read,
+  Write,
+  Atomic,
+  Barrier,
+  SubGroupBarrier,
+  Poll,  ///< The back edge of a loop that waits on memory.
+  Yield, ///< Before an atomic, under a seed.
+  Loop,
+};
+
+/// What a pointer's type promises of the memory behind it.
+enum class Promise : std::uint8_t { None, DeviceOnly, HostOnly, Local };
+
+/// A place in a kernel that a finding or a state dump can name.
+struct Site {
+  SiteKind kind = SiteKind::Read;
+  std::string line = {};
+  std::uint32_t alignment = 1;
+  Promise promise = Promise::None;
+  std::uint64_t privateBytes = 0; ///< The size of the private object accessed, if it is one.
+};
+
+struct KernelCode {
+  std::string unsupported; ///< What kept the kernel from compiling. Nothing else is set then.
+  std::vector<Site> sites;
+  std::vector<Span> localVariables;
+  std::uint32_t localBytes = 0; ///< Local arguments go after this.
+  std::uint32_t subGroupSize = 1;
+  bool esimd = false;
+
+  // For the CPU alone.
+  std::uint32_t width = 1; ///< Work-items in a thread.
+  std::uint32_t frameBytes = 0;
+  bool pauses = false;
+  bool polls = false;
+  std::uint32_t entry = 0;
+  std::vector<std::string> imports; ///< The image starts with a slot for the address of each.
+};
+
+template <typename Header> struct Message {
+  Header header;
+  std::string payload;
+};
+
+template <typename Header> std::string encode(const Header &header, std::string_view payload);
+/// Throws std::exception when the bytes are no such message.
+template <typename Header> Message<Header> decode(std::string_view bytes);
+
+} // namespace emu

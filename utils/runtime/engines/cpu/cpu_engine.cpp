@@ -1,0 +1,102 @@
+// The emulator's memory and identity.
+#include "engines/cpu/address.h"
+#include "engines/cpu/cpu_program.h"
+#include "engines/engines.h"
+
+#include <cstdlib>
+#include <cstring>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace emu {
+namespace {
+
+constexpr std::uint64_t hugePage = 2 << 20;
+/// Copies and fills are shared out in pieces of about this size.
+constexpr std::uint64_t pieceBytes = 1 << 20;
+
+class CpuEngine final : public Engine {
+public:
+  explicit CpuEngine(bool checks) : machine{checks} {
+    facts = {.name = "CPU emulator",
+             .computeUnits = machine.pool.size(),
+             .maxGroupSize = maxGroupSize,
+             .localMemoryBytes = maxLocalBytes,
+             .maxArgumentBytes = maxArgumentBytes,
+             .memoryBytes =
+                 static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)),
+             .subGroupSizes = {8, 16, 32}};
+  }
+
+  const EngineInfo &info() const override { return facts; }
+
+  void *allocate(MemoryKind kind, std::uint64_t size, std::uint64_t alignment) override {
+    void *memory = nullptr;
+    alignment = std::max<std::uint64_t>(alignment, size >= 2 * hugePage ? hugePage : 64);
+    if (size > facts.memoryBytes || posix_memalign(&memory, alignment, size) != 0)
+      return nullptr;
+    if (alignment >= hugePage)
+      madvise(memory, size, MADV_HUGEPAGE);
+    const bool hidden = machine.checks && kind == MemoryKind::Device;
+    return reinterpret_cast<void *>(addressOf(memory) | (hidden ? deviceTag : 0));
+  }
+
+  void release(MemoryKind, void *address, std::uint64_t) override {
+    std::free(reachable(addressOf(address)));
+  }
+
+  void copy(void *to, const void *from, std::uint64_t size) override {
+    std::byte *target = reachable(addressOf(to));
+    const std::byte *source = reachable(addressOf(from));
+    const bool overlap = target < source + size && source < target + size;
+    inPieces(size, overlap ? size : pieceBytes, [&](std::uint64_t offset, std::uint64_t bytes) {
+      std::memmove(target + offset, source + offset, bytes);
+    });
+  }
+
+  void fill(void *to, std::span<const std::byte> pattern, std::uint64_t size) override {
+    const std::uint64_t piece = alignUp(pieceBytes, pattern.size());
+    inPieces(size, piece, [&](std::uint64_t offset, std::uint64_t bytes) {
+      std::byte *target = reachable(addressOf(to)) + offset;
+      if (pattern.size() == 1) {
+        std::memset(target, static_cast<int>(pattern[0]), bytes);
+        return;
+      }
+      std::memcpy(target, pattern.data(), std::min(pattern.size(), bytes));
+      for (std::uint64_t done = pattern.size(); done < bytes; done *= 2)
+        std::memcpy(target + done, target, std::min(done, bytes - done));
+    });
+  }
+
+  std::unique_ptr<Program> build(const std::vector<ModuleSource> &modules) override {
+    return std::make_unique<CpuProgram>(*this, machine, modules);
+  }
+
+  std::string describeRunningKernels() override {
+    const std::lock_guard lock(machine.mutex);
+    std::string text;
+    for (Execution *execution : machine.running)
+      text += execution->describe();
+    return text;
+  }
+
+private:
+  template <typename Work> void inPieces(std::uint64_t size, std::uint64_t piece, Work work) {
+    if (size == 0)
+      return;
+    std::atomic<std::uint64_t> next = 0;
+    machine.pool.share(size / piece, [&] {
+      for (std::uint64_t at = next.fetch_add(piece); at < size; at = next.fetch_add(piece))
+        work(at, std::min(piece, size - at));
+    });
+  }
+
+  CpuMachine machine;
+  EngineInfo facts;
+};
+
+} // namespace
+
+std::unique_ptr<Engine> makeCpuEngine(bool checks) { return std::make_unique<CpuEngine>(checks); }
+
+} // namespace emu

@@ -1,0 +1,120 @@
+#include "engines/cpu/cpu_program.h"
+
+#include <cstdlib>
+#include <sstream>
+
+namespace emu {
+namespace {
+
+/// A kernel starts on code that is quick to compile. Once it has run for about as long as
+/// optimising it takes, or at once if the launch is this large, it gets optimised code.
+constexpr Execution::Clock::duration quickBudget = std::chrono::milliseconds(10);
+constexpr std::uint64_t largeLaunchItems = 1 << 20;
+
+constexpr const char *portableTarget = "x86-64-v2";
+
+const char *hostTarget() {
+  if (__builtin_cpu_supports("x86-64-v4"))
+    return "x86-64-v4";
+  return __builtin_cpu_supports("x86-64-v3") ? "x86-64-v3" : portableTarget;
+}
+
+Variant optimisedFor(const Launch &launch, const KernelInfo &kernel, Variant variant) {
+  variant.optimised = true;
+  if (!launch.seed) {
+    const std::uint64_t items = volume(launch.groupSize);
+    variant.rowSubGroups =
+        launch.groupSize[0] % kernel.subGroupSize == 0 || launch.groupSize[0] == items;
+    variant.fullSubGroups = items % kernel.subGroupSize == 0;
+  }
+  return variant;
+}
+
+} // namespace
+
+CpuProgram::CpuProgram(Engine &engine, CpuMachine &machine,
+                       const std::vector<ModuleSource> &sources)
+    : CompiledProgram(engine, sources), machine(machine), states(kernels().size()) {
+  if (const char *faults = std::getenv("SYCL_EMU_PRECOMPILE"))
+    precompile(faults);
+}
+
+/// Fills the cache with what a machine without the compiler needs: code that is free of faults,
+/// and code for each fault in a comma-separated list.
+void CpuProgram::precompile(const std::string &faults) {
+  std::vector<Variant> variants;
+  std::istringstream list(faults == "1" ? "," : "," + faults);
+  for (std::string fault; std::getline(list, fault, ',');) {
+    variants.push_back({std::string(ptxTarget), fault});
+    for (const bool seeded : {false, true})
+      variants.push_back({portableTarget, fault, /*checks=*/true, seeded});
+  }
+  const std::size_t count = variants.size() * kernels().size();
+  std::atomic<std::size_t> next = 0;
+  machine.pool.share(count, [&] {
+    for (std::size_t i = next++; i < count; i = next++)
+      compile(i / variants.size(), variants[i % variants.size()]);
+  });
+}
+
+const LoadedKernel &CpuProgram::load(std::size_t kernel, const Variant &variant) {
+  Kernel &state = states[kernel];
+  const std::lock_guard lock(state.mutex);
+  auto found = state.versions.find(variant);
+  if (found == state.versions.end())
+    found = state.versions.try_emplace(variant, compile(kernel, variant)).first;
+  return found->second;
+}
+
+bool CpuProgram::run(const Launch &launch) {
+  const std::uint64_t groups = volume(launch.groupCount);
+  if (groups == 0)
+    return true;
+  static const bool portable = std::getenv("SYCL_EMU_PORTABLE") || std::getenv("SYCL_EMU_PRECOMPILE");
+  const Variant quick{portable ? portableTarget : hostTarget(), launch.fault, machine.checks,
+                      launch.seed.has_value()};
+  const Variant optimised = optimisedFor(launch, kernels()[launch.kernel], quick);
+  const auto runRest = [&](const Variant &variant, std::uint64_t firstGroup) {
+    return execute(launch, load(launch.kernel, variant), firstGroup, std::nullopt).has_value();
+  };
+  if (portable)
+    return runRest(quick, 0);
+  if (groups * volume(launch.groupSize) >= largeLaunchItems)
+    return runRest(optimised, 0);
+  // A replay must not depend on the clock or on the cache.
+  if (launch.seed)
+    return runRest(quick, 0);
+
+  Kernel &state = states[launch.kernel];
+  std::call_once(state.cacheSearched, [&] {
+    if (isCached(launch.kernel, optimised))
+      state.spent = quickBudget.count();
+  });
+  const Execution::Clock::duration left = quickBudget - Execution::Clock::duration(state.spent);
+  if (left.count() <= 0)
+    return runRest(optimised, 0);
+  const LoadedKernel &kernel = load(launch.kernel, quick);
+  const auto start = Execution::Clock::now();
+  const std::optional<std::uint64_t> next = execute(launch, kernel, 0, start + left);
+  state.spent += (Execution::Clock::now() - start).count();
+  return next && (*next == groups || runRest(optimised, *next));
+}
+
+std::optional<std::uint64_t>
+CpuProgram::execute(const Launch &launch, const LoadedKernel &kernel, std::uint64_t firstGroup,
+                    std::optional<Execution::Clock::time_point> deadline) {
+  if (!isRunnable(launch.kernel, kernel.code))
+    return std::nullopt;
+  Grid grid(*this, kernel, launch, machine.checks);
+  Execution execution(grid, firstGroup, deadline);
+  std::unique_lock lock(machine.mutex);
+  machine.running.insert(&execution);
+  lock.unlock();
+  machine.pool.share(launch.seed ? 1 : volume(launch.groupCount) - firstGroup,
+                     [&] { execution.work(); });
+  lock.lock();
+  machine.running.erase(&execution);
+  return grid.failed ? std::nullopt : std::optional(execution.nextGroup());
+}
+
+} // namespace emu

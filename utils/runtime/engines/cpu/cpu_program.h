@@ -1,0 +1,45 @@
+// Picks, compiles and runs the right version of each kernel on the CPU.
+#pragma once
+
+#include "engines/cpu/execution.h"
+#include "engines/cpu/thread_pool.h"
+
+#include <map>
+#include <set>
+
+namespace emu {
+
+/// What the programs of one engine share.
+struct CpuMachine {
+  const bool checks;
+  ThreadPool pool = {};
+  std::mutex mutex = {};
+  std::set<Execution *> running = {};
+};
+
+class CpuProgram final : public CompiledProgram {
+public:
+  CpuProgram(Engine &engine, CpuMachine &machine, const std::vector<ModuleSource> &sources);
+  bool run(const Launch &launch) override;
+
+private:
+  struct Kernel {
+    std::mutex mutex;
+    std::map<Variant, LoadedKernel> versions;
+    /// Time spent in unoptimised code.
+    std::atomic<Execution::Clock::rep> spent = 0;
+    std::once_flag cacheSearched;
+  };
+
+  const LoadedKernel &load(std::size_t kernel, const Variant &variant);
+  /// Returns the first group that is left to run, or nothing after a failure.
+  std::optional<std::uint64_t> execute(const Launch &launch, const LoadedKernel &kernel,
+                                       std::uint64_t firstGroup,
+                                       std::optional<Execution::Clock::time_point> deadline);
+  void precompile(const std::string &faults);
+
+  CpuMachine &machine;
+  std::vector<Kernel> states;
+};
+
+} // namespace emu

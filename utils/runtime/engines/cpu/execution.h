@@ -1,0 +1,51 @@
+// Hands the work-groups of a launch to the threads that run them, and notices when none can go on.
+#pragma once
+
+#include "engines/cpu/group.h"
+
+#include <chrono>
+#include <condition_variable>
+#include <list>
+#include <mutex>
+
+namespace emu {
+
+class Execution {
+public:
+  using Clock = std::chrono::steady_clock;
+
+  /// Runs the groups from `firstGroup` on. Groups that are independent of one another are no
+  /// longer begun after `deadline`.
+  Execution(Grid &grid, std::uint64_t firstGroup, std::optional<Clock::time_point> deadline);
+
+  /// Runs groups until none is left. Without a seed, any number of threads may call it at once.
+  void work();
+  /// The first group that was not begun.
+  std::uint64_t nextGroup() const { return std::min(next.load(), groupCount); }
+  std::string describe();
+
+private:
+  using Residents = std::vector<Group *>;
+
+  Group &newGroup();
+  void runOneByOne();
+  void runInterleaved();
+  bool admit(Residents &residents, Residents &spare);
+  void rest();
+
+  Grid &grid;
+  const std::uint64_t groupCount;
+  const std::optional<Clock::time_point> deadline;
+  std::atomic<std::uint64_t> next;
+
+  std::optional<Schedule> schedule;
+  /// Under a seed the i-th group to begin is `(orderStep * i + orderStart) % groupCount`.
+  std::uint64_t orderStep = 1, orderStart = 0;
+
+  std::mutex mutex;
+  std::condition_variable wake;
+  std::list<Group> groups;
+  unsigned working = 0, resting = 0;
+};
+
+} // namespace emu

@@ -1,0 +1,164 @@
+#include "engines/cpu/group.h"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+namespace emu {
+namespace {
+
+constexpr std::uint64_t pageSize = 4096;
+/// Not zero, so that a kernel which relies on cleared local memory fails as it would on a GPU.
+constexpr int uninitialisedByte = 0xa5;
+/// Enough for a wait that cycles through several nested loops.
+constexpr unsigned longestCycle = 32;
+
+} // namespace
+
+Group::Group(Grid &grid)
+    : GroupContext{}, grid(grid), code(grid.kernel.code), memory(nullptr, &std::free),
+      pointStorage(grid.threads), windowStorage(grid.checks ? code.sites.size() : 0) {
+  const std::uint64_t localBytes = alignUp(grid.arguments.localBytes, pageSize);
+  const std::uint64_t size = localBytes + alignUp(frameBytes(), pageSize);
+  if (size > 0) {
+    memory.reset(static_cast<std::byte *>(std::aligned_alloc(pageSize, size)));
+    if (!memory)
+      throw std::bad_alloc();
+    std::memset(memory.get(), uninitialisedByte, grid.arguments.localBytes);
+    if (code.polls || grid.launch.seed)
+      std::memset(memory.get() + localBytes, uninitialisedByte, frameBytes());
+  }
+  arguments = grid.arguments.block.data();
+  localMemory = memory.get();
+  frames = localMemory + localBytes;
+  points = pointStorage.data();
+  localIds = &grid.localIds[0][0];
+  windows = windowStorage.data();
+}
+
+std::uint64_t Group::frameBytes() const {
+  // Threads that never pause take turns with one frame.
+  return std::uint64_t{code.frameBytes} * (code.pauses ? grid.threads : 1);
+}
+
+void Group::start(std::uint64_t id) {
+  const Extent &count = grid.launch.groupCount;
+  const std::uint64_t row = id < count[0] ? 0 : id / count[0];
+  groupId[0] = id - row * count[0];
+  groupId[1] = row < count[1] ? row : row % count[1];
+  groupId[2] = row < count[1] ? 0 : row / count[1];
+  loop = startPoint;
+  std::ranges::fill(pointStorage, startPoint);
+  allReady = true;
+  done = false;
+}
+
+Group::Status Group::advance(Schedule *schedule) {
+  if (done)
+    return Status::Finished;
+  if (grid.checks)
+    if (const std::uint64_t epoch = allocationEpoch(); std::exchange(windowEpoch, epoch) != epoch)
+      std::ranges::fill(windowStorage, Window{});
+  progressed = 0;
+  const bool ran = schedule ? runShuffled(*schedule) : runInOrder();
+  if (ran && code.pauses)
+    settle();
+  done |= !ran || !code.pauses;
+  if (done)
+    return Status::Finished;
+  return code.polls && !progressed ? Status::Idle : Status::Running;
+}
+
+bool Group::runInOrder() {
+  if (allReady)
+    return grid.kernel.entry(this, 0, grid.threads);
+  return std::ranges::all_of(ready, [&](auto t) { return grid.kernel.entry(this, t, t + 1); });
+}
+
+bool Group::runShuffled(Schedule &schedule) {
+  if (allReady) {
+    ready.resize(grid.threads);
+    std::iota(ready.begin(), ready.end(), 0);
+  }
+  std::ranges::shuffle(ready, schedule.random);
+  for (const std::uint32_t t : ready) {
+    do {
+      if (!grid.kernel.entry(this, t, t + 1))
+        return false;
+    } while (isAt(t, SiteKind::Yield) && schedule.random() % 16 < schedule.persistence);
+  }
+  return true;
+}
+
+bool Group::isAt(std::uint32_t t, SiteKind kind) const {
+  return points[t] < code.sites.size() && code.sites[points[t]].kind == kind;
+}
+
+/// Works out which threads run next.
+void Group::settle() {
+  allReady = std::ranges::count(pointStorage, points[0]) == grid.threads;
+  if (allReady) {
+    done = points[0] == endPoint;
+    return;
+  }
+  ready.clear();
+  for (std::uint32_t t = 0; t < grid.threads; ++t)
+    if (isAt(t, SiteKind::Poll) || isAt(t, SiteKind::Yield))
+      ready.push_back(t);
+  releaseSubGroups();
+  if (ready.empty())
+    resolveStandstill();
+}
+
+void Group::releaseSubGroups() {
+  for (std::uint32_t first = 0; first < grid.threads; first += code.subGroupSize) {
+    const std::uint32_t end = std::min(first + code.subGroupSize, grid.threads);
+    if (isAt(first, SiteKind::SubGroupBarrier) &&
+        std::count(points + first, points + end, points[first]) == end - first)
+      for (std::uint32_t t = first; t < end; ++t)
+        ready.push_back(t);
+  }
+}
+
+/// Every thread has ended or is at a barrier, and not all at the same one.
+void Group::resolveStandstill() {
+  for (const SiteKind kind : {SiteKind::SubGroupBarrier, SiteKind::Barrier}) {
+    for (std::uint32_t t = 0; t < grid.threads; ++t)
+      if (isAt(t, kind))
+        ready.push_back(t);
+    if (!ready.empty())
+      break;
+  }
+  // ESIMD threads are independent, and may meet at different calls.
+  const std::uint32_t waiter = ready.front();
+  const bool wholeGroup = isAt(waiter, SiteKind::Barrier);
+  if (!grid.checks || (code.esimd && wholeGroup && ready.size() == grid.threads))
+    return;
+  std::uint32_t absent = wholeGroup ? 0 : waiter - waiter % code.subGroupSize;
+  while (points[absent] == points[waiter])
+    ++absent;
+  failDiverged(waiter * code.width, points[waiter], absent * code.width,
+               describePoint(points[absent]));
+  done = true;
+}
+
+std::string Group::snapshot() const {
+  return std::string(reinterpret_cast<const char *>(frames), frameBytes())
+      .append(reinterpret_cast<const char *>(points), grid.threads * sizeof *points);
+}
+
+bool Group::repeats() {
+  std::string seen;
+  for (unsigned round = 1; round < 2 * longestCycle; ++round) {
+    // Brent's cycle detection: compare with the state at the last power of two.
+    if (std::has_single_bit(round))
+      seen = snapshot();
+    if (advance() != Status::Idle)
+      return false;
+    if (snapshot() == seen)
+      return true;
+  }
+  return false;
+}
+
+} // namespace emu
