@@ -22,6 +22,9 @@ struct Dispatch : ze_dditable_t {
   } newer;
 };
 
+/// All entry points, behind the fault that --inject asks for.
+const Dispatch &dispatch();
+
 // Each fills in the entry points of one file.
 void addDriverCalls(Dispatch &table);
 void addDeviceCalls(Dispatch &table);

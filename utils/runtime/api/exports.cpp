@@ -1,6 +1,5 @@
 // The only symbols that the library exports: the loader's requests for tables of entry points.
 #include "api/dispatch.h"
-#include "faults/faults.h"
 
 #include <cstring>
 #include <iterator>
@@ -8,19 +7,7 @@
 namespace {
 
 using emu::Dispatch;
-
-const Dispatch &dispatch() {
-  static const Dispatch table = [] {
-    Dispatch result = {};
-    for (const auto add : {emu::addDriverCalls, emu::addDeviceCalls, emu::addMemoryCalls,
-                           emu::addQueueCalls, emu::addAppendCalls, emu::addEventCalls,
-                           emu::addModuleCalls, emu::addKernelCalls, emu::addUnsupportedCalls})
-      add(result);
-    emu::plantRequestedFault(result);
-    return result;
-  }();
-  return table;
-}
+using emu::dispatch;
 
 /// A table is an array of function pointers that each version of the API may lengthen.
 template <typename Function> void setSlot(void *table, std::size_t index, Function *function) {

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
+#include <set>
 #include <thread>
 
 namespace emu {
@@ -90,10 +91,13 @@ public:
     void *memory = nullptr;
     if (posix_memalign(&memory, alignment, size) != 0)
       return nullptr;
+    allocated.insert(memory);
     return reinterpret_cast<void *>(std::uint64_t(memory) |
                                     (kind == MemoryKind::Device ? deviceBits : 0));
   }
-  void release(MemoryKind, void *address, std::uint64_t) override { std::free(reachable(address)); }
+  void release(MemoryKind, void *address, std::uint64_t) override {
+    std::free(allocated.extract(reachable(address)).value());
+  }
   void copy(void *to, const void *from, std::uint64_t size) override {
     std::memmove(reachable(to), reachable(from), size);
   }
@@ -107,6 +111,7 @@ public:
   std::string describeRunningKernels() override { return "  the test engine's work-items\n"; }
 
 private:
+  std::set<void *> allocated; ///< Untagged, for LeakSanitizer to find.
   const EngineInfo facts = {"test engine", 2, 1024, 65536, 2048, 1ULL << 33, {8, 16, 32}};
 };
 

@@ -1,0 +1,332 @@
+// Each check, with a tiny faulty program and its clean twin.
+#include "tests/session.h"
+
+#include <atomic>
+#include <cstdio>
+#include <fstream>
+#include <thread>
+
+namespace emu::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+void queryProperties(Session &s, void *chain,
+                     ze_structure_type_t type = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES) {
+  ze_device_properties_t properties = {type, chain};
+  ze().Device.pfnGetProperties(s.device, &properties);
+}
+
+TEST(Descriptor, InputType) {
+  expectFinding("descriptor: zeContextCreate: stype is 0x0, not ZE_STRUCTURE_TYPE_CONTEXT_DESC",
+                [](Session &s, bool faulty) {
+                  const ze_context_desc_t desc = {faulty ? ze_structure_type_t()
+                                                         : ZE_STRUCTURE_TYPE_CONTEXT_DESC};
+                  ze_context_handle_t context = nullptr;
+                  if (ze().Context.pfnCreate(s.driver, &desc, &context) == ZE_RESULT_SUCCESS)
+                    ze().Context.pfnDestroy(context);
+                });
+}
+
+TEST(Descriptor, OutputType) {
+  expectFinding("descriptor: .*stype is ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES",
+                [](Session &s, bool faulty) {
+                  queryProperties(s, nullptr,
+                                  faulty ? ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES
+                                         : ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2);
+                });
+}
+
+TEST(Descriptor, Cycle) {
+  expectFinding("descriptor: .*is a cycle", [](Session &s, bool faulty) {
+    ze_eu_count_ext_t units = {ZE_STRUCTURE_TYPE_EU_COUNT_EXT, faulty ? &units : nullptr};
+    queryProperties(s, &units);
+  });
+}
+
+TEST(Descriptor, WildLink) {
+  expectFinding("descriptor: .*wild pointer 0x1000", [](Session &s, bool faulty) {
+    queryProperties(s, faulty ? reinterpret_cast<void *>(0x1000) : nullptr);
+  });
+}
+
+TEST(Descriptor, ExtensionOfAnotherStructure) {
+  expectFinding("descriptor: .*MODULE_PROGRAM_EXP_DESC, which does not", [](Session &s, bool bad) {
+    const auto unheardOf = ze_structure_type_t(0x30123);
+    ze_base_desc_t link = {bad ? ZE_STRUCTURE_TYPE_MODULE_PROGRAM_EXP_DESC : unheardOf};
+    queryProperties(s, &link);
+  });
+}
+
+TEST(Descriptor, ExtensionTwice) {
+  expectFinding("descriptor: .*EU_COUNT_EXT twice", [](Session &s, bool faulty) {
+    ze_eu_count_ext_t last = {ZE_STRUCTURE_TYPE_EU_COUNT_EXT}, first = {last.stype, &last};
+    queryProperties(s, faulty ? &first : &last);
+  });
+}
+
+TEST(Descriptor, EventOutsidePool) {
+  expectFinding("descriptor: .*index 1 is outside event pool 1", [](Session &s, bool faulty) {
+    const ze_event_desc_t desc = {ZE_STRUCTURE_TYPE_EVENT_DESC, nullptr, faulty};
+    ze_event_handle_t event = nullptr;
+    if (ze().Event.pfnCreate(s.pool(), &desc, &event) == ZE_RESULT_SUCCESS)
+      ze().Event.pfnDestroy(event);
+  });
+}
+
+TEST(Descriptor, IgnoredWithoutChecks) {
+  expectClean([](Session &s) { queryProperties(s, nullptr, {}); }, {{"SYCL_EMU_CHECKS", "0"}});
+}
+
+TEST(Lifetime, UseAfterDestroy) {
+  expectFinding("handle-lifetime: zeEventHostSignal: event 1 was already destroyed",
+                [](Session &s, bool faulty) {
+                  const auto old = s.event();
+                  s.release(old);
+                  const auto fresh = s.event();
+                  ze().Event.pfnHostSignal(faulty ? old : fresh);
+                });
+}
+
+TEST(Lifetime, HandleOfAnotherKind) {
+  expectFinding("handle-lifetime: .*event pool 1 is no event handle", [](Session &s, bool faulty) {
+    ze().Event.pfnHostSignal(faulty ? reinterpret_cast<ze_event_handle_t>(s.pool()) : s.event());
+  });
+}
+
+TEST(Lifetime, PoolBeforeEvent) {
+  expectFinding("handle-lifetime: .*event pool 1 is destroyed before its event 1",
+                [](Session &s, bool faulty) {
+                  const auto pool = s.pool();
+                  const auto event = s.event(pool);
+                  s.release(faulty ? static_cast<void *>(pool) : event);
+                });
+}
+
+TEST(Lifetime, ContextBeforePool) {
+  expectFinding("handle-lifetime: .*context 1 is destroyed before its event pool 1",
+                [](Session &s, bool faulty) {
+                  if (const auto pool = s.pool(); !faulty)
+                    s.release(pool);
+                  s.release(s.context);
+                });
+}
+
+TEST(Lifetime, ListInUse) {
+  expectFinding("handle-lifetime: .*command list 1 is in use", [](Session &s, bool faulty) {
+    const auto list = s.immediateList();
+    const auto gate = s.event();
+    s.launch(list, "appendDigit", s.shared(), 1, nullptr, gate);
+    if (faulty)
+      ze().CommandList.pfnDestroy(list);
+    ze().Event.pfnHostSignal(gate);
+    finish(list);
+  });
+}
+
+TEST(Lifetime, RecordedEventDestroyed) {
+  expectFinding("handle-lifetime: .*command list 1 uses event 1", [](Session &s, bool faulty) {
+    auto list = s.regularList();
+    const auto event = s.event();
+    ze().CommandList.pfnAppendSignalEvent(list, event);
+    ze().CommandList.pfnClose(list);
+    if (faulty)
+      s.release(event);
+    ze().CommandQueue.pfnExecuteCommandLists(s.queue(), 1, &list, nullptr);
+  });
+}
+
+TEST(Lifetime, OpenListExecuted) {
+  expectFinding("handle-lifetime: .*has not been closed", [](Session &s, bool faulty) {
+    auto list = s.regularList();
+    if (!faulty)
+      ze().CommandList.pfnClose(list);
+    ze().CommandQueue.pfnExecuteCommandLists(s.queue(), 1, &list, nullptr);
+  });
+}
+
+TEST(Leaks, WarnUnlessAskedToFail) {
+  const auto leak = [] {
+    Session s;
+    s.disown(s.shared(28));
+  };
+  const std::string what = "handle-lifetime: leaked at exit: 1 allocation of shared USM .28 bytes";
+  expectExit(0, "^sycl-emu: warning: " + what, leak);
+  expectExit(1, "^sycl-emu: error: " + what, leak, {{"SYCL_EMU_LEAKS_ARE_ERRORS", "1"}});
+  expectExit(0, "leaked at exit: 1 context", [] { std::exit(Session().context == nullptr); });
+}
+
+TEST(Argument, Size) {
+  for (const std::size_t size : {3, 5})
+    expectFinding("kernel-argument: .*argument 1 is given . bytes, but its parameter has 4\n"
+                  "  kernel: appendDigit",
+                  [=](Session &s, bool faulty) {
+                    ze().Kernel.pfnSetArgumentValue(s.kernel("appendDigit"), 1, faulty ? size : 4,
+                                                    "value");
+                  });
+}
+
+TEST(Argument, Index) {
+  expectFinding("kernel-argument: .*argument 2 does not exist", [](Session &s, bool faulty) {
+    ze().Kernel.pfnSetArgumentValue(s.kernel("appendDigit"), faulty ? 2 : 1, 4, "abc");
+  });
+}
+
+void launchWithLocalMemory(Session &s, bool setArgument) {
+  const auto kernel = s.kernel("needsMuch");
+  const ze_group_count_t groups = {1, 1, 1};
+  if (setArgument)
+    ze().Kernel.pfnSetArgumentValue(kernel, 0, 64, nullptr);
+  ze().CommandList.pfnAppendLaunchKernel(s.regularList(), kernel, &groups, nullptr, 0, nullptr);
+}
+
+TEST(Argument, Unset) {
+  expectFinding("kernel-argument: .*argument 0 was never set",
+                [](Session &s, bool faulty) { launchWithLocalMemory(s, !faulty); });
+}
+
+TEST(Unsupported, Fp64) {
+  expectFinding("unsupported: .*uses fp64",
+                [](Session &s, bool faulty) {
+                  if (faulty)
+                    launchWithLocalMemory(s, true);
+                },
+                {{"SYCL_EMU_TOPOLOGY", "fp64=0"}});
+}
+
+TEST(Unsupported, Images) {
+  expectExit(1, "unsupported: zeImageCreate: images are not emulated",
+             [] { ze().Image.pfnCreate(Session().context, nullptr, nullptr, nullptr); });
+}
+
+TEST(Transfer, CopyPastTheEnd) {
+  expectFinding("out-of-bounds: .*the destination of a copy .29 bytes.*28 bytes of device USM",
+                [](Session &s, bool faulty) {
+                  copy(s.immediateList(), s.onDevice(28), s.shared(64), faulty ? 29 : 28);
+                });
+}
+
+TEST(Transfer, CopyFromBeforeTheStart) {
+  expectFinding("out-of-bounds: .*the source of a copy.*offset -1", [](Session &s, bool faulty) {
+    copy(s.immediateList(), s.shared(), s.onDevice(8) - faulty, 8);
+  });
+}
+
+TEST(Transfer, CopyFarOutside) {
+  expectFinding("out-of-bounds: .*is in no device allocation", [](Session &s, bool faulty) {
+    copy(s.immediateList(), s.shared(), s.onDevice(8) + (faulty ? 1 << 24 : 0), 8);
+  });
+}
+
+TEST(Transfer, FillOfFreedMemory) {
+  expectFinding("use-after-free: .*the destination of a fill", [](Session &s, bool faulty) {
+    char *old = s.onDevice(8);
+    s.release(old);
+    char *fresh = s.onDevice(8);
+    ze().CommandList.pfnAppendMemoryFill(s.regularList(), faulty ? old : fresh, "x", 1, 8, nullptr,
+                                         0, nullptr);
+  });
+}
+
+TEST(Transfer, FreedWhileQueued) {
+  expectFinding("use-after-free: the source of a copy", [](Session &s, bool faulty) {
+    const auto list = s.immediateList();
+    auto gate = s.event();
+    char *from = s.onDevice(8);
+    ze().CommandList.pfnAppendMemoryCopy(list, s.shared(), from, 8, nullptr, 1, &gate);
+    if (faulty)
+      s.release(from);
+    ze().Event.pfnHostSignal(gate);
+    finish(list);
+  });
+}
+
+TEST(Free, Twice) {
+  expectFinding("use-after-free: zeMemFree: .*already freed", [](Session &s, bool faulty) {
+    if (void *memory = s.shared(); faulty)
+      ze().Mem.pfnFree(s.context, memory);
+  });
+}
+
+TEST(Free, Interior) {
+  expectFinding("out-of-bounds: zeMemFree: .*not the start", [](Session &s, bool faulty) {
+    char *memory = s.onDevice(8);
+    s.disown(memory);
+    ze().Mem.pfnFree(s.context, memory + faulty);
+  });
+}
+
+TEST(AddressSpace, HostReadsDeviceMemory) {
+  expectFinding("address-space: the host accessed device USM.*8 bytes of device USM.*offset 3",
+                [](Session &s, bool faulty) {
+                  const void *memory = faulty ? static_cast<void *>(s.onDevice(8)) : s.shared();
+                  char byte = 0;
+                  // In assembly, since a sanitizer would trip over this address first.
+                  asm volatile("movb 3(%1), %0" : "=q"(byte) : "r"(memory));
+                });
+}
+
+TEST(Findings, AreAlsoJson) {
+  const std::string path = testing::TempDir() + "findings-" + std::to_string(getpid());
+  expectFinding("out-of-bounds",
+                [](Session &s, bool faulty) {
+                  copy(s.immediateList(), s.shared(), s.onDevice(7), 7 + faulty);
+                },
+                {{"SYCL_EMU_FINDINGS", path}});
+  std::ifstream file(path);
+  const std::string text(std::istreambuf_iterator<char>(file), {});
+  EXPECT_TRUE(text.starts_with(R"({"severity":"error","kind":"out-of-bounds",)")) << text;
+  EXPECT_TRUE(text.ends_with("\"size\":7}}\n")) << text;
+  std::remove(path.c_str());
+}
+
+// ThreadSanitizer's own thread wakes up now and then, so no deadlock can be proved beside it.
+#ifndef __SANITIZE_THREAD__
+
+TEST(Deadlock, EventThatNobodySignals) {
+  expectFinding("deadlock: zeEventHostSynchronize for event 1 .*no submitted command signals",
+                [](Session &s, bool faulty) {
+                  const auto event = s.event();
+                  // Sleeps for longer than a proof takes.
+                  const std::jthread late([=] {
+                    std::this_thread::sleep_for(faulty ? 0ms : 600ms);
+                    if (!faulty)
+                      ze().Event.pfnHostSignal(event);
+                  });
+                  ze().Event.pfnHostSynchronize(event, forever);
+                });
+}
+
+TEST(Deadlock, QueuesThatWaitForEachOther) {
+  expectFinding("deadlock: .*waits for event 2, which command list 2 has yet to signal",
+                [](Session &s, bool faulty) {
+                  const auto first = s.immediateList(), second = s.immediateList();
+                  const auto a = s.event(), b = s.event();
+                  s.launch(first, "appendDigit", s.shared(), 1, a, b);
+                  s.launch(second, "appendDigit", s.shared(), 2, b, faulty ? a : nullptr);
+                  // The main thread is then in a join, not in the driver.
+                  std::thread([=] { finish(first); }).join();
+                });
+}
+
+TEST(Deadlock, KernelThatPollsForEver) {
+  expectFinding("deadlock: awaitValue polls", [](Session &s, bool faulty) {
+    const auto list = s.immediateList();
+    std::uint64_t *flag = s.shared();
+    s.launch(list, "awaitValue", flag, 1);
+    std::this_thread::sleep_for(faulty ? 0ms : 600ms);
+    std::atomic_ref(*flag).store(!faulty);
+    finish(list);
+  });
+}
+
+#endif
+
+TEST(Deadlock, NotAWaitWithATimeout) {
+  expectClean([](Session &s) {
+    EXPECT_EQ(ze().Event.pfnHostSynchronize(s.event(), 500'000'000), ZE_RESULT_NOT_READY);
+  });
+}
+
+} // namespace
+} // namespace emu::test
