@@ -9,6 +9,8 @@ from enum import IntEnum, StrEnum
 
 #: The device of a test that needs none.
 NO_DEVICE = "none"
+#: The device of a result from a log that does not name one.
+UNKNOWN_DEVICE = "unknown"
 
 
 class Outcome(StrEnum):
@@ -154,10 +156,6 @@ class Result:
         return label_of(self.test, self.device)
 
 
-def label_of(test: str, device: str) -> str:
-    return test if device == NO_DEVICE else f"{test} on {device}"
-
-
 @dataclass(frozen=True)
 class Shard:
     #: From 1.
@@ -201,13 +199,18 @@ class Run:
             return ExitStatus.BLOCKED
         if Verdict.INFRASTRUCTURE in verdicts or not self.complete:
             return ExitStatus.INFRASTRUCTURE
-        if verdicts <= {Verdict.SKIPPED}:
+        # One shard of many may rightly have nothing to do; the merge sees the whole.
+        if verdicts <= {Verdict.SKIPPED} and not (self.shard and self.shard.count > 1):
             return ExitStatus.USAGE
         return ExitStatus.OK
 
     def by_urgency(self) -> list[Result]:
         order = list(Verdict)
         return sorted(self.results, key=lambda r: (order.index(r.verdict), r.test, r.device))
+
+
+def label_of(test: str, device: str) -> str:
+    return test if device in (NO_DEVICE, UNKNOWN_DEVICE) else f"{test} on {device}"
 
 
 def day(timestamp: float) -> str:

@@ -17,6 +17,10 @@ VERSION = 1
 _DERIVED = {Run: ("exit_status",), Result: ("outcome", "signature"), Attempt: ("signature",)}
 
 
+class CutShortError(UsageError):
+    """The file is missing or ends too soon, as when its writer was killed."""
+
+
 def dumps(value: Run | Result) -> str:
     """One line of JSON."""
     return json.dumps(value, default=_fields)
@@ -31,9 +35,13 @@ def load(path: Path) -> Run:
             raise ValueError(f"it has format {version}, and this release reads {VERSION}")
         return typing.cast(Run, _build(Run, document))
     except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from error
+        kind = CutShortError if isinstance(error, FileNotFoundError) else UsageError
+        raise kind(f"cannot read {path}: {error.strerror}") from error
+    except json.JSONDecodeError as error:
+        kind = CutShortError if error.doc.lstrip()[:1] in ("", "{") else UsageError
+        raise kind(f"{path} is cut short or is no JSON: {error}") from error
     except (ValueError, TypeError, RecursionError) as error:
-        raise UsageError(f"{path} is not a whole result file of sycl-suite: {error}") from error
+        raise UsageError(f"{path} is not a result file of sycl-suite: {error}") from error
 
 
 def result_from(document: object) -> Result:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sycl_suite.errors import UsageError
 
 EMULATOR = "emulator:gpu"
-_ALIASES = {"ext_intel_esimd_emulator:gpu": EMULATOR}
+ALIASES = {"ext_intel_esimd_emulator:gpu": EMULATOR}
 # The reference runtime's devices: the engine, and whether the second adapter drives it.
 _REFERENCE = {
     EMULATOR: ("cpu", False),
@@ -46,7 +46,7 @@ class DeviceName:
 
 
 def parse_list(text: str) -> list[DeviceName]:
-    names = [_ALIASES.get(name, name) for name in map(str.strip, text.split(";")) if name]
+    names = [ALIASES.get(name, name) for name in map(str.strip, text.split(";")) if name]
     if not names:
         raise UsageError(f"the device list is empty: name a device, such as {EMULATOR}")
     return [_parse(name) for name in dict.fromkeys(names)]

@@ -26,7 +26,7 @@ def execute(
         with workspace.enter(session, script) as place:
             attempts = _attempts(Job(session, script, device, plan.steps, place), judge, xfail)
     result = judge.decide(script.name, device_name(device), attempts, xfail=xfail)
-    result.reproduce = session.reproduce(script, device)
+    result.reproduce = session.with_seed(judge.seed_after(attempts)).reproduce(script, device)
     result.driver = device.driver if device else ""
     judge.record(result)
     return result
@@ -39,6 +39,7 @@ def _attempts(job: Job, judge: Judge, xfail: bool) -> list[Attempt]:
     durations = [] if session.options.timeout else judge.durations(*key)
     while not (death := health.cause_of_death(session, device)):
         limit = limits.for_attempt(durations, attempts, full=session.run.full)
+        job.session = session.with_seed(judge.seed_after(attempts))
         attempt = examine(job.attempt(session.options.timeout or limit))
         attempts.append(attempt)
         if not judge.wants_another(*key, attempts, xfail=xfail):

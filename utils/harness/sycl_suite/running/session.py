@@ -1,11 +1,12 @@
 """All that is settled before the first test: the toolchain, the devices and the environment."""
 
+import copy
 import os
 import random
 import shlex
 import subprocess
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -81,6 +82,13 @@ class Session:
                     filtered=filtered, seed=self.seed_on(device), inject=self.run.inject
                 )
         return values
+
+    def with_seed(self, seed: int) -> "Session":
+        if seed == self.run.seed:
+            return self
+        other = copy.copy(self)  # Unlike replace, it keeps the cached properties.
+        other.run = replace(self.run, seed=seed)
+        return other
 
     def seed_on(self, device: Device | None) -> int | None:
         """Only the emulator can replay a schedule."""

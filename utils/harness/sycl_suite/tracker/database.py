@@ -49,13 +49,11 @@ class Database:
     """One connection, for one thread of one process."""
 
     def __init__(self, path: Path | None, *, create: bool = False) -> None:
-        """Without `create`, the default tracker reads as empty until a run has made it."""
+        """Without `create`, a tracker that no run has made yet reads as empty."""
         self.path = location(path)
         if self.path.is_dir():
             raise TrackerError(f"the tracker {self.path} is a folder, not a file")
         exists = self.path.exists()
-        if path and not exists and not create:
-            raise TrackerError(f"there is no tracker at {self.path}")
         with self._explained():
             if create and not exists:
                 self.path.parent.mkdir(parents=True, exist_ok=True)

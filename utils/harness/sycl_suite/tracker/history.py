@@ -1,11 +1,12 @@
 """Reads the past of one test on one device. Every query is bounded or served by an index."""
 
+import itertools
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from sycl_suite.model import Failure, Outcome, Verdict, day
+from sycl_suite.model import Failure, Outcome, Verdict, day, label_of
 from sycl_suite.tracker.database import Database
 from sycl_suite.verdicts.statistics import Rate
 
@@ -23,21 +24,21 @@ class Rates:
     failing_again: Rate
     #: Attempts that hung.
     hanging: Rate
-    last_flake: float | None = None
+    last_flake: float
 
     @classmethod
     def of(
-        cls, counted: int, flakes: int, attempts: int, failed: int, hung: int, last: float | None
+        cls, counted: int, flakes: int, retries: int, failed: int, hung: int, last: float
     ) -> "Rates":
         """From a series' count of runs, and the columns of FLAKE_SUMS."""
-        runs, retries = min(counted, WINDOW), attempts - flakes
+        runs = min(counted, WINDOW)
         again = Rate(failed - flakes, retries)
         return cls(Rate(flakes, runs), again, Rate(hung, runs + retries), last)
 
 
 FLAKE_SUMS = f"""
-    count(*), coalesce(sum(attempts), 0), coalesce(sum(failed), 0), coalesce(sum(hung), 0),
-    max(finished)
+    count(*), coalesce(sum(retries), 0), coalesce(sum(failed), 0), coalesce(sum(hung), 0),
+    coalesce(max(finished), 0)
     FROM series CROSS JOIN results INDEXED BY flakes ON results.series = series.id
     WHERE verdict = 'flaky' AND ordinal > counted - {WINDOW}"""
 
@@ -56,6 +57,10 @@ class Entry:
     driver: str
     toolchain: str
     revision: str
+
+    @property
+    def works(self) -> bool:
+        return self.verdict in (Verdict.PASS, Verdict.FIXED, Verdict.FLAKY)
 
     @property
     def place(self) -> str:
@@ -86,6 +91,10 @@ class History:
     def __init__(self, database: Database, test: str, device: str, full: bool = False) -> None:
         self.test, self.device, self.full = test, device, full
         self._database = database
+
+    @property
+    def label(self) -> str:
+        return label_of(self.test, self.device) + (" (--full)" if self.full else "")
 
     @cached_property
     def _series(self) -> int | None:
@@ -172,6 +181,15 @@ class History:
             good.finished if good else 0,
         )
         return Change(good, bad or entry)
+
+    def changes(self) -> list[Change]:
+        """Where the test broke or was mended within the window, newest first."""
+        entries = [e for e in self.latest(WINDOW) if e.verdict is not Verdict.INFRASTRUCTURE]
+        pairs = itertools.pairwise(entries)
+        changes = [Change(old, new) for new, old in pairs if new.works != old.works]
+        if entries and not entries[-1].works:
+            changes.append(self.began_failing(entries[-1]))
+        return changes
 
     def _entry(self, clauses: str, *parameters: object) -> Entry | None:
         return next(iter(self._entries(clauses, *parameters)), None)

@@ -48,8 +48,9 @@ def _record(database: Database, run: Run, run_id: int, result: Result) -> bool:
     key = {"test": result.test, "device": result.device, "is_full": run.full}
     series = _id(database, "series", key)
     counted = database.value("SELECT counted FROM series WHERE id = ?", series)
-    ordinal = counted + 1 if result.verdict in _COUNTED else None
     attempts = result.attempts
+    runs = next((n for n, attempt in enumerate(attempts, 1) if attempt.failures), len(attempts))
+    ordinal = counted + runs if result.verdict in _COUNTED else None
     ended = [a.duration for a in attempts if a.outcome in (Outcome.PASS, Outcome.FAIL)]
     result_id = _insert(
         database,
@@ -64,6 +65,7 @@ def _record(database: Database, run: Run, run_id: int, result: Result) -> bool:
         attempts=len(attempts),
         failed=sum(attempt.outcome.failed for attempt in attempts),
         hung=sum(attempt.outcome is Outcome.HANG for attempt in attempts),
+        retries=len(attempts) - runs,
         duration=max(ended) if ended and result.verdict in _TIMED else None,
         ordinal=ordinal,
     )

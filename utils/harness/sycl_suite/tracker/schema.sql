@@ -13,7 +13,7 @@ CREATE TABLE series (
   test TEXT NOT NULL,
   device TEXT NOT NULL,
   is_full INTEGER NOT NULL,
-  -- How many of its results count towards its rates.
+  -- How many of its runs count towards its rates. Each attempt that is no retry is a run.
   counted INTEGER NOT NULL DEFAULT 0,
   UNIQUE (test, device, is_full)
 );
@@ -31,15 +31,17 @@ CREATE TABLE results (
   attempts INTEGER NOT NULL,
   failed INTEGER NOT NULL,
   hung INTEGER NOT NULL,
+  -- The attempts after the first one that failed.
+  retries INTEGER NOT NULL,
   -- The longest attempt that ran to its end, for a result that says how long the test takes.
   duration REAL,
-  -- The result's place among those of its series that count towards rates.
+  -- The series' `counted` just after this result, if the result counts.
   ordinal INTEGER,
   -- Recording a result twice changes nothing.
-  UNIQUE (series, finished, run)
+  UNIQUE (series, finished)
 );
 CREATE INDEX results_by_run ON results (run, series);
-CREATE INDEX flakes ON results (series, ordinal, attempts, failed, hung, finished)
+CREATE INDEX flakes ON results (series, ordinal, retries, failed, hung, finished)
   WHERE verdict = 'flaky';
 
 CREATE TABLE attempts (

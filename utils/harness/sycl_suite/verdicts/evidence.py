@@ -77,7 +77,8 @@ class Evidence:
     @cached_property
     def retries(self) -> Rate:
         """The first failure is left out: it is why there were retries, so it would bias them."""
-        return Rate(len(self.failed) - 1, len(self.sound) - 1)
+        first = self.sound.index(self.failed[0])
+        return Rate(len(self.failed) - 1, len(self.sound) - first - 1)
 
     @cached_property
     def usual(self) -> Rate:
@@ -110,7 +111,7 @@ class Evidence:
         last = self.attempts[-1].outcome
         if not last.ran or last in (Outcome.BUILD_ERROR, Outcome.DEVICE_LOST):
             return False
-        if len(self.attempts) >= _MOST_ATTEMPTS:
+        if self.failed and self.retries.trials + 1 >= _MOST_ATTEMPTS:
             return False
         if not self.failed:
             return self.unexpected_pass and len(self.sound) < _ATTEMPTS_FOR_FIXED

@@ -14,7 +14,7 @@ _CASE = re.compile(
 def examine(attempt: Attempt) -> Attempt:
     """Fills in `cases` and `failures`. An attempt with a failed case did not pass."""
     output = signatures.ESCAPES.sub("", attempt.output)
-    attempt.cases = _cases(output)
+    attempt.cases = _cases(output) or attempt.cases
     failed = [case for case in attempt.cases if case.outcome is CaseOutcome.FAIL]
     if failed and attempt.outcome is Outcome.PASS:
         attempt.outcome = Outcome.FAIL

@@ -7,8 +7,9 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
+from sycl_suite import arguments
 from sycl_suite.errors import UsageError
-from sycl_suite.model import Attempt, Result, Run, Verdict
+from sycl_suite.model import Attempt, Outcome, Result, Run, Verdict
 from sycl_suite.tracker import database, recording
 from sycl_suite.tracker.database import Database
 from sycl_suite.tracker.history import History
@@ -27,6 +28,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="what is being tested (default: the git commit of the current folder)",
     )
+    add_baseline_argument(parser)
+    parser.add_argument(
+        "--repeat",
+        type=arguments.count,
+        default=1,
+        metavar="N",
+        help="run each test N times, each with a new seed, or until it fails",
+    )
+
+
+def add_baseline_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--baseline",
         metavar="NAME",
@@ -46,14 +58,17 @@ def current_revision() -> str:
 class Judge:
     """Make one before the first test. It may then be pickled, forked or shared by threads."""
 
-    def __init__(self, run: Run, db: Path | None = None, issues_file: Path | None = None) -> None:
+    def __init__(
+        self, run: Run, db: Path | None = None, issues_file: Path | None = None, repeat: int = 1
+    ) -> None:
         self.run = run
+        self._repeat = repeat
         self.db = database.location(db)
         self._issues = known_issues.load(issues_file)
         tracker = Database(self.db, create=True)
         tracker.check()
         if run.baseline:
-            run.baseline = _recorded_revision(tracker, run.baseline)
+            run.baseline = recorded_revision(tracker, run.baseline)
         tracker.close()
 
     def durations(self, test: str, device: str) -> list[float]:
@@ -63,8 +78,18 @@ class Judge:
     def wants_another(
         self, test: str, device: str, attempts: Sequence[Attempt], *, xfail: bool = False
     ) -> bool:
-        """Whether to run the same binary again, with the same seed."""
+        """Whether to run the same binary again, with the seed that `seed_after` gives."""
+        if self._is_repeating(attempts):
+            return True
         return self._evidence(test, device, attempts, xfail).wants_another()
+
+    def seed_after(self, attempts: Sequence[Attempt]) -> int:
+        """A failure is retried on its own seed. A repeat takes a new one, or it proves nothing."""
+        passes = next((n for n, a in enumerate(attempts) if a.failures), len(attempts))
+        return self.run.seed + min(passes, self._repeat - 1)
+
+    def _is_repeating(self, attempts: Sequence[Attempt]) -> bool:
+        return len(attempts) < self._repeat and all(a.outcome is Outcome.PASS for a in attempts)
 
     def decide(
         self, test: str, device: str, attempts: Sequence[Attempt], *, xfail: bool = False
@@ -93,7 +118,7 @@ class Judge:
         return _connections[key]
 
 
-def _recorded_revision(tracker: Database, name: str) -> str:
+def recorded_revision(tracker: Database, name: str) -> str:
     if name == "last":
         query = "SELECT revision FROM runs WHERE revision != '' ORDER BY started DESC LIMIT 1"
         return tracker.value(query) or ""

@@ -16,6 +16,7 @@ from sycl_suite.errors import UsageError
 from sycl_suite.files import locked, write_atomically
 from sycl_suite.model import Attempt, CaseOutcome, Failure, Outcome
 from sycl_suite.verdicts.signatures import normalise
+from sycl_suite.verdicts.statistics import percent, runs_needed
 
 VERSION = 1
 DEFAULT_FILE = locations.ROOT / "known-issues.toml"
@@ -75,6 +76,16 @@ class KnownIssue:
         # A crash or a hang may have come before the case that fails.
         finished = attempt.outcome in (Outcome.PASS, Outcome.FAIL)
         return finished and outcomes - {CaseOutcome.SKIP} == {CaseOutcome.PASS}
+
+    def standing(self, clean_runs: int) -> str:
+        """Whether the evidence is enough to remove the entry."""
+        needed = runs_needed(self.rate)
+        if self.rate == 1:
+            return f"Known issue: {self}"
+        kind = f"a {percent(self.rate)} flake"
+        if clean_runs >= needed:
+            return f"{clean_runs} clean runs rule out {kind}. Remove the known issue: {self}"
+        return f"Keep the known issue ({self}): {kind} needs {needed} clean runs, not {clean_runs}"
 
     def __str__(self) -> str:
         return f"{self.reason} ({self.link})" if self.link else self.reason

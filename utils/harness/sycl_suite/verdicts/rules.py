@@ -2,10 +2,11 @@
 
 import shlex
 
-from sycl_suite.model import NO_DEVICE, Outcome, Result, Verdict, day
+from sycl_suite import locations
+from sycl_suite.model import NO_DEVICE, UNKNOWN_DEVICE, Outcome, Result, Verdict, day
 from sycl_suite.tracker.history import Entry, short
 from sycl_suite.verdicts.evidence import Evidence
-from sycl_suite.verdicts.statistics import percent, runs_needed
+from sycl_suite.verdicts.statistics import runs_needed
 
 
 def decide(result: Result, evidence: Evidence, baseline: str) -> None:
@@ -29,8 +30,9 @@ def decide(result: Result, evidence: Evidence, baseline: str) -> None:
 
 def command(name: str, result: Result) -> str:
     """A triage command for this result."""
-    device = [] if result.device in (NO_DEVICE, "") else ["--device", result.device]
-    return shlex.join(["sycl-suite", name, result.test, *device])
+    device = [] if result.device in (NO_DEVICE, UNKNOWN_DEVICE) else ["--device", result.device]
+    start = locations.entry_point()
+    return shlex.join([start[0] if start[1:] else "sycl-suite", name, result.test, *device])
 
 
 def _conclude(result: Result, verdict: Verdict, reason: str, advice: str = "") -> None:
@@ -87,7 +89,9 @@ def _every_time(evidence: Evidence) -> str:
     verbs = {Outcome.HANG: "hung", Outcome.CRASH: "crashed"}
     how = " or ".join(dict.fromkeys(verbs.get(attempt.outcome, "failed") for attempt in replays))
     reason = (
-        f"{how} on all {len(replays)} attempts" if len(replays) > 1 else f"{how} on its attempt"
+        f"{how} on all {len(replays)} attempts"
+        if len(replays) > 1
+        else f"{how} on its only attempt"
     )
     if replays[0].seed is not None:
         reason += f" with seed {replays[0].seed}"
@@ -104,7 +108,7 @@ def _same_on_baseline(evidence: Evidence, baseline: str) -> Entry | None:
     if evidence.steady and any(entry.failed < entry.attempts for entry in entries):
         return None
     now = {failure for attempt in evidence.failed for failure in evidence.unexcused(attempt)}
-    broken = [entry for entry in entries if entry.verdict not in (Verdict.PASS, Verdict.FLAKY)]
+    broken = [entry for entry in entries if not entry.works]
     return next((e for e in broken if now <= set(evidence.history.failures(e))), None)
 
 
@@ -133,7 +137,4 @@ def _passed(result: Result, evidence: Evidence) -> None:
         if issue.rate < 1 and evidence.whole_test:
             clean = evidence.history.clean_runs() + len(evidence.sound)
             if clean >= runs_needed(issue.rate):
-                result.advice = (
-                    f"{clean} clean runs rule out a {percent(issue.rate)} flake. "
-                    f"Remove the known issue: {issue}"
-                )
+                result.advice = issue.standing(clean)

@@ -11,7 +11,7 @@ TIMED_OUT = "timed out"
 _LINE_LENGTH = 1000
 _SIGNATURE_LENGTH = 240
 
-ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([A-Z])")
+ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]_][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([A-Z])")
 FINDING = re.compile(r"sycl-emu: error: .*")
 
 _VARYING = [
@@ -27,15 +27,15 @@ _VARYING = [
     (re.compile(r"\s+"), " "),
 ]
 
-# Lines that are never the cause: warnings, echoed commands, and the remarks of lit and the shell.
+_WARNING = re.compile(r"\b(?:warn(?:ing)?|note)\b\s*[:\]]|^\W*warning\b|\bdeprecated\b", re.I)
+_ERROR = re.compile(r"\berror: ", re.IGNORECASE)
+# Lines that are never the cause: echoed commands, and the remarks of lit and the compiler.
 _NOISE = re.compile(
-    r"""(?i:\bwarn(?:ing)?s?\b\s*[:\]]|^\W*warning\b|\bdeprecated\b(?!.*-Werror)|\bnote:)
-    | ^\s*(?:[$+]+\ |\#|RUN:|rerun:|CASE\ |Exit\ Code:|Command\ Output|Script:|\d*\s*\|)
-    | error:\ command\ (?:failed|reached) | \d+\ (?:errors?|warnings?)\ .*generated
-    | ^\W*$""",
+    r"""^\s*(?:[$+]+\ |\#|RUN:|:\ 'RUN:|rerun:|CASE\ |Exit\ Code:|Command\ Output|Script:|\d*\ ?\|)
+    | error:\ command\ (?:failed|reached) | \d\ (?:errors?|warnings?)\ generated
+    | ^\[\d+\ (?:bytes|lines)\ left\ out\] | ^\W*$""",
     re.VERBOSE,
 )
-_ERROR_FIRST = re.compile(r"^(?:(?!warning).)*?\berror: (?!command )", re.IGNORECASE)
 # Most telling first.
 _CAUSES = [
     FINDING,
@@ -53,11 +53,17 @@ def normalise(line: str) -> str:
     return line.strip()[:_SIGNATURE_LENGTH].rstrip()
 
 
+def is_warning(line: str) -> bool:
+    """An error that goes on to mention a warning is no warning."""
+    warning = _WARNING.search(line)
+    return bool(warning and not _ERROR.search(line, 0, warning.start()))
+
+
 def telling_lines(output: str) -> list[str]:
     """The lines that the program itself printed and that could name a cause."""
     # lit's own shell shows a program's output behind "# | ".
     lines = (line[:_LINE_LENGTH].removeprefix("# | ") for line in output.splitlines())
-    return [line for line in lines if not _NOISE.search(line) or _ERROR_FIRST.match(line)]
+    return [line for line in lines if not _NOISE.search(line) and not is_warning(line)]
 
 
 def cause(lines: Sequence[str]) -> str:
