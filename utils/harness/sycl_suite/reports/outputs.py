@@ -12,6 +12,10 @@ from sycl_suite.model import Run
 
 _FORMATS = {
     "json": "every result and attempt, for merge, report, compare and your own tools",
+    "junit": "JUnit XML, with the failed attempts",
+    "html": "one self-contained page",
+    "markdown": "a summary for a pull request",
+    "annotations": "workflow commands for GitHub Actions; give /dev/stdout",
 }
 
 

@@ -4,11 +4,23 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from sycl_suite.model import Attempt, CaseOutcome, ExitStatus, Outcome, Result, Run, Verdict
+from sycl_suite.model import (
+    NO_DEVICE,
+    Attempt,
+    CaseOutcome,
+    ExitStatus,
+    Outcome,
+    Result,
+    Run,
+    Verdict,
+    day,
+)
+from sycl_suite.tracker.history import short
 from sycl_suite.verdicts import signatures
 from sycl_suite.verdicts.statistics import Rate, chance_of_so_many
 
 _SHOWN_CAUSES = 3
+_SHOWN_GROUPS = 5
 #: Hangs that gather on one machine are pointed out when chance explains it less often than this.
 _COINCIDENCE = 0.05
 # Control characters and what XML forbids.
@@ -43,6 +55,40 @@ def tally(run: Run) -> str:
 
 def noteworthy(run: Run) -> list[Result]:
     return [result for result in run.by_urgency() if result.verdict.noteworthy or result.advice]
+
+
+def with_gap(run: Run) -> list[Result]:
+    """For formats that have only results: one more, if the others would look green wrongly."""
+    results = run.by_urgency()
+    if not run.complete or run.exit_status is ExitStatus.USAGE:
+        results.append(Result("(the run)", NO_DEVICE, Verdict.INFRASTRUCTURE, [], headline(run)))
+    return results
+
+
+def setting(run: Run) -> str:
+    facts = {"revision": short(run.revision), "toolchain": run.toolchain, "injected": run.inject}
+    return ", ".join([*(f"{k} {v}" for k, v in facts.items() if v), day(run.started)])
+
+
+def remarks(run: Run) -> list[str]:
+    """What several results have in common."""
+    blocking = (result for result in run.results if result.verdict.blocks)
+    groups = list(signature_groups(blocking).items())[:_SHOWN_GROUPS]
+    alike = [f"{len(group)} results fail alike: {text}" for text, group in groups if group[1:]]
+    return alike + suspect_machines(hangs_by_machine(run))
+
+
+def facts(result: Result) -> list[tuple[str, str]]:
+    """What a reader needs beside the verdict and its reason."""
+    listed = [("cause", cause) for cause in causes(result)]
+    if result.causes:
+        since = f", since {result.since}" if result.since else ""
+        listed.append(("tracked", f"yes{since}" if result.tracked else "no, this is new"))
+    if result.reproduce and result.verdict.noteworthy:
+        listed.append(("reproduce", result.reproduce))
+    if result.advice:
+        listed.append(("next", result.advice))
+    return listed
 
 
 def failing_attempt(result: Result) -> Attempt | None:

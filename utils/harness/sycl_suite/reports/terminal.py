@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import textwrap
+from collections.abc import Sequence
 from typing import TextIO
 
 from sycl_suite.model import ExitStatus, Result, Run, Verdict
@@ -14,7 +15,6 @@ _COLOURS = {Verdict.PASS: _GREEN, Verdict.SKIPPED: _DIM, Verdict.INFRASTRUCTURE:
 _OUTPUT_LINES = 15
 #: When everything breaks at once, the output of the first few says it all.
 _RESULTS_WITH_OUTPUT = 10
-_GROUPS = 5
 
 
 def _is_terminal(stream: TextIO) -> bool:
@@ -63,13 +63,9 @@ def show(run: Run, stream: TextIO | None = None) -> None:
     for index, result in enumerate(results):
         body = describe(result, with_output=index < _RESULTS_WITH_OUTPUT)
         print(f"\n{_title(result, stream)}\n{textwrap.indent(body, '  ')}", file=stream)
-    blocking = [result for result in results if result.verdict.blocks]
-    groups = list(summary.signature_groups(blocking).items())[:_GROUPS]
-    notes = [f"{len(alike)} results fail alike: {text}" for text, alike in groups if len(alike) > 1]
-    notes += summary.suspect_machines(summary.hangs_by_machine(run))
     colour = _GREEN if run.exit_status is ExitStatus.OK else _RED
     last = f"{_paint(summary.headline(run), colour, stream)} ({summary.tally(run) or 'no results'})"
-    print("", *map(summary.printable, notes), last, sep="\n", file=stream)
+    print("", *map(summary.printable, summary.remarks(run)), last, sep="\n", file=stream)
 
 
 def describe(result: Result, *, with_output: bool = True) -> str:
@@ -77,17 +73,16 @@ def describe(result: Result, *, with_output: bool = True) -> str:
     lines = [result.reason] if result.reason else []
     if result.verdict is Verdict.KNOWN and not result.advice:
         return summary.printable(result.reason)
-    lines += [f"cause:     {cause}" for cause in summary.causes(result)]
-    if result.causes:
-        since = f", since {result.since}" if result.since else ""
-        lines.append(f"tracked:   yes{since}" if result.tracked else "tracked:   no, this is new")
-    if result.reproduce and result.verdict.noteworthy:
-        lines.append(f"reproduce: {result.reproduce}")
-    if result.advice:
-        lines.append(f"next:      {result.advice}")
+    lines += [f"{name + ':':<11}{value}" for name, value in summary.facts(result)]
     attempt = summary.failing_attempt(result)
     if attempt and with_output and result.verdict is not Verdict.KNOWN:
         printed = (line for line in attempt.output.splitlines() if not line.endswith(": pass"))
         for text in ("\n".join(printed), attempt.diagnostics):
             lines += [f"| {line}" for line in summary.excerpt(text, _OUTPUT_LINES).splitlines()]
     return summary.printable("\n".join(lines))
+
+
+def table(rows: Sequence[Sequence[object]]) -> str:
+    cells = [[summary.printable(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)

@@ -1,0 +1,49 @@
+"""A summary for a pull request: a table of what matters, then each failure's details."""
+
+import re
+
+from sycl_suite.model import Result, Run
+from sycl_suite.reports import summary, terminal
+
+#: GitHub refuses a comment of more than 65,536 characters; the table and the details get half each.
+_PART_LENGTH = 30_000
+_CELL_LENGTH = 400
+
+
+def render(run: Run) -> str:
+    results = summary.noteworthy(run)
+    parts = [f"## sycl-suite: {summary.headline(run)}", summary.tally(run)]
+    parts += map(_text, [summary.setting(run), *summary.remarks(run)])
+    if results:
+        head = "| Verdict | Test | Device | Why |\n|---|---|---|---|\n"
+        parts.append(head + _within_limit([_row(result) for result in results]))
+        parts.append(_within_limit([_details(result) for result in results if result.causes]))
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _within_limit(pieces: list[str]) -> str:
+    length = 0
+    for index, piece in enumerate(pieces):
+        length += len(piece) + 1
+        if length > _PART_LENGTH:
+            return "\n".join([*pieces[:index], f"\n{len(pieces) - index} more are left out here."])
+    return "\n".join(pieces)
+
+
+def _text(text: str) -> str:
+    """`text` on one line, with nothing that Markdown or HTML would act on."""
+    line = " ".join(summary.printable(text).split())[:_CELL_LENGTH]
+    return re.sub(r"[\\`*_{}\[\]<>&|~#@!$]", lambda found: f"&#{ord(found[0])};", line)
+
+
+def _row(result: Result) -> str:
+    verdict = f"**{result.verdict}**" if result.verdict.blocks else result.verdict
+    why = "<br>".join(map(_text, [result.reason or result.advice, *summary.causes(result)[:1]]))
+    return f"| {verdict} | {_text(result.test)} | {_text(result.device)} | {why} |"
+
+
+def _details(result: Result) -> str:
+    body = terminal.describe(result)
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", body)), default=0))
+    title = f"{result.verdict}: {_text(result.label)}"
+    return f"<details><summary>{title}</summary>\n\n{fence}text\n{body}\n{fence}\n\n</details>"
