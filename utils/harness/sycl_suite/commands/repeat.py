@@ -1,0 +1,52 @@
+"""Runs a test until it fails, or until a flake of a stated rate is ruled out."""
+
+import argparse
+import sys
+
+from sycl_suite import arguments, child, toolchain
+from sycl_suite.model import ExitStatus, Outcome, Result
+from sycl_suite.reports import outputs, summary, terminal
+from sycl_suite.tracker import database, survey
+from sycl_suite.verdicts import known_issues, statistics
+from sycl_suite.verdicts.statistics import percent
+
+_DEFAULT_RATE = 0.1
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    arguments.add_test(parser)
+    arguments.add_confidence(parser, "the lowest that its history allows, or 10%%")
+    toolchain.add_argument(parser)
+    database.add_argument(parser)
+    known_issues.add_argument(parser)
+    outputs.add_arguments(parser)
+
+
+def main(args: argparse.Namespace) -> int:
+    tracker = database.Database(args.db)
+    rate = args.rate or survey.lowest_flake_rate(tracker, args.test, args.device) or _DEFAULT_RATE
+    runs = arguments.repeats(rate, args.confidence)
+    print(f"Ruling out a {percent(rate)} flake takes {runs} clean runs.", file=sys.stderr)
+    options = child.options(
+        devices=args.device,
+        toolchain=args.toolchain,
+        db=tracker.path,
+        known_issues=args.known_issues,
+        repeat=runs,
+    )
+    run = child.run([*options, "--", args.test])
+    if summary.noteworthy(run) or run.exit_status:
+        terminal.show(run)
+    for result in run.by_urgency():
+        if result.outcome.ran:
+            print(summary.printable(f"{result.label}: {_finding(result, args.confidence)}"))
+    outputs.write(run, args)
+    failed = any(a.failures for r in run.results for a in r.attempts)
+    return run.exit_status or (ExitStatus.BLOCKED if failed else ExitStatus.OK)
+
+
+def _finding(result: Result, confidence: float) -> str:
+    for number, attempt in enumerate(result.attempts, 1):
+        if attempt.outcome is not Outcome.PASS:
+            return f"run {number} ended in '{attempt.outcome}', with seed {attempt.seed}"
+    return statistics.what_clean_runs_prove(len(result.attempts), confidence)
