@@ -14,6 +14,15 @@ COMMANDS = {
     "run": "build and run tests, and give each a verdict on each device",
     "selftest": "run the project's own tests and linters",
     "exec": "run a command inside the environment: lit, icpx, sycl-ls, sycl-emu",
+    "triage": "say what failed in a lit log, lit JSON or JUnit file, and what to do next",
+    "flaky": "list the flaky tests, with their rates",
+    "history": "show one test's past, and where it changed state",
+    "track": "make a test's last failure a known issue",
+    "repeat": "run a test until a flake of a stated rate is ruled out",
+    "compare": "show what changed between two runs or two toolchains, case by case",
+    "bisect": "find the toolchain at which a test changes state; also for git bisect run",
+    "merge": "turn result files, of shards or a bundle, into one verdict and one report",
+    "slurm": "run the shards as a Slurm job array, and merge them",
 }
 
 
