@@ -69,7 +69,7 @@ def _run_tests(
     current: Session, scripts: list[Script], journal: Journal, args: argparse.Namespace
 ) -> None:
     run = current.run
-    referee = judge.Judge(run, args.db, args.known_issues, args.repeat)
+    referee = judge.Judge(run, args.db, args.known_issues, repeat=args.repeat)
     if not args.resume:
         journal.begin(run)
     tasks = scheduler.tasks_for(current, selection.in_starting_order(scripts, referee))

@@ -92,7 +92,7 @@ def _outcome(output: str, exit_code: int | None) -> Outcome:
 
 def _sections(output: str) -> list[Case]:
     cases = []
-    for heading, body in _SECTION.findall(output.replace("\n# | ", "\n")):
+    for heading, body in _SECTION.findall(re.sub(r"\n+(?:# \| )?", "\n", output)):
         lines = signatures.telling_lines(body)
         if not signatures.telling_lines(heading):
             continue

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from sycl_suite.logs.log import CODES, Log, refuse_past_limit
-from sycl_suite.model import NO_DEVICE, Verdict
+from sycl_suite.model import NO_DEVICE, Outcome, Verdict
 from sycl_suite.supervision.output import CappedOutput
 from sycl_suite.verdicts.signatures import ESCAPES
 
@@ -35,6 +35,8 @@ _VERDICTS = "|".join(verdict.upper() for verdict in Verdict)
 _OWN_LABEL = r"(.+?)(?: on (\w+:\w+))?"
 _OWN_PROGRESS = re.compile(rf"\[(\d{{1,9}})/(\d{{1,9}})\] ({_VERDICTS}) {_OWN_LABEL} \(.*\)\s*$")
 _OWN_TITLE = re.compile(rf"(?<![A-Za-z])({_VERDICTS}) {_OWN_LABEL}\s*$")
+_OWN_REASONS = {"  crashed on ": Outcome.CRASH, "  does not build": Outcome.BUILD_ERROR}
+_OWN_OUTPUT = re.compile(r"^  (?:\| |cause: +(?=killed by SIG))(.*)", re.MULTILINE)
 _MACHINE = re.compile(r"Runner name: '(.+)'")
 #: How Buildbot, GitHub, Jenkins, GitLab, Azure, Travis, CircleCI and Slurm end a job that is late.
 _KILLS = (
@@ -189,9 +191,13 @@ class ConsoleReader:
             return
         self._passes += report.claim is Verdict.PASS
         output = report.own_text(report.output.text()) if report.prefix else ""
+        outcome = None
         if report.device:
-            output = "\n".join(line[4:] for line in output.split("\n") if line.startswith("  | "))
-        self._log.add(report.name, report.claim, output, device=report.device)
+            outcome = next(
+                (o for words, o in _OWN_REASONS.items() if output.startswith(words)), None
+            )
+            output = "\n".join(_OWN_OUTPUT.findall(output))
+        self._log.add(report.name, report.claim, output, device=report.device, outcome=outcome)
 
     def _end_run(self) -> None:
         if self._running:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sycl_suite.errors import UsageError
 from sycl_suite.logs import attempts
-from sycl_suite.model import UNKNOWN_DEVICE, Attempt, Verdict
+from sycl_suite.model import UNKNOWN_DEVICE, Attempt, Outcome, Verdict
 
 #: Past this many tests that passed or were skipped, the rest are only counted.
 MOST_PASSES = 50_000
@@ -65,14 +65,21 @@ class Log:
     _reports: Counter[str] = field(default_factory=Counter)
 
     def add(
-        self, name: str, claim: Verdict, output: str = "", *, device: str = "", seconds: float = 0.0
+        self,
+        name: str,
+        claim: Verdict,
+        output: str = "",
+        *,
+        device: str = "",
+        seconds: float = 0.0,
+        outcome: Outcome | None = None,
     ) -> None:
         """Adds a test of which the log has only a result code and perhaps the output."""
         test, named_device = attempts.split_name(name)
         if self._is_surplus(test, claim):
             return
         output = attempts.capped(output) if claim.noteworthy else ""
-        found = attempts.from_output(claim, output)
+        found = attempts.from_output(claim, output, outcome)
         found[0].duration = seconds
         device = device or named_device or attempts.device_in(output)
         if claim is Verdict.PASS and self.rerunning and device == UNKNOWN_DEVICE:

@@ -134,10 +134,9 @@ class Evidence:
     def _could_be_flakier(self) -> bool:
         if self.usual.trials < _SHORTEST_HISTORY or self._seconds > _SAMPLING_SECONDS:
             return False
-        if self.flakier:
-            return False
-        suspicious = chance_of_so_many(self.retries, self.usual) < _SUSPICIOUS
-        return suspicious or self.retries.trials < _FEWEST_SAMPLES
+        if self.retries.trials < _FEWEST_SAMPLES:
+            return True
+        return not self.flakier and chance_of_so_many(self.retries, self.usual) < _SUSPICIOUS
 
     @property
     def _seconds(self) -> float:

@@ -59,7 +59,7 @@ class Judge:
     """Make one before the first test. It may then be pickled, forked or shared by threads."""
 
     def __init__(
-        self, run: Run, db: Path | None = None, issues_file: Path | None = None, repeat: int = 1
+        self, run: Run, db: Path | None = None, issues_file: Path | None = None, *, repeat: int = 1
     ) -> None:
         self.run = run
         self._repeat = repeat

@@ -15,6 +15,7 @@ ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]_][^\x07\x1b\n]*(?:\x07|\x1
 FINDING = re.compile(r"sycl-emu: error: .*")
 
 _VARYING = [
+    (re.compile(r"\s+"), " "),
     (re.compile(r"(?<![\w/.+~-])(?:[A-Za-z]:\\|~?/|\.\.?/)[\w.][^\s:'\"`,;()]*"), "<path>"),
     (
         re.compile(r"(?<![\w/.+-])[\w/.+-]+\.(?:[ch](?:pp|c|xx)?|py|out|tmp|so|o|ll|spv)\b"),
@@ -24,7 +25,6 @@ _VARYING = [
     (re.compile(r"(?<!\w)-?\d+(?:\.\d+)*(?:e[-+]?\d+)?(?:[mun]?s)?(?!\w)"), "N"),
     (re.compile(r"<path>(?::N)+"), "<path>"),
     (re.compile(r"\bN(?:,? N\b)+"), "N"),
-    (re.compile(r"\s+"), " "),
 ]
 
 _WARNING = re.compile(r"\b(?:warn(?:ing)?|note)\b\s*[:\]]|^\W*warning\b|\bdeprecated\b", re.I)
