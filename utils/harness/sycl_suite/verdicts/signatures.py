@@ -47,10 +47,13 @@ _CAUSES = [
 
 def normalise(line: str) -> str:
     """`line` without its addresses, paths and counts. Doing it twice changes nothing more."""
-    line = ESCAPES.sub("", line[:_LINE_LENGTH])
-    for pattern, replacement in _VARYING:
-        line = pattern.sub(replacement, line)
-    return line.strip()[:_SIGNATURE_LENGTH].rstrip()
+    line, before = ESCAPES.sub("", line[:_LINE_LENGTH]), ""
+    while line != before:
+        before = line
+        for pattern, replacement in _VARYING:
+            line = pattern.sub(replacement, line)
+        line = line.strip()[:_SIGNATURE_LENGTH]
+    return line
 
 
 def is_warning(line: str) -> bool:
