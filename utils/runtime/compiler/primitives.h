@@ -17,6 +17,7 @@ enum class Primitive : std::uint8_t {
   SubGroupId,      ///< i64 ()
   SubGroupLocalId, ///< i64 ()
   Object,          ///< ptr (ptr): the same pointer, as the start of a variable.
+  OfLane,          ///< ptr (ptr, i32 lane): the same pointer, as one ESIMD lane's. Access it directly.
   IsPrivate,       ///< i1 (i64 address)
   Math,            ///< T (T...): a function of the C library, by element. Its name is a suffix.
   Clock,           ///< i64 ()
@@ -31,7 +32,6 @@ enum class Primitive : std::uint8_t {
   Thread,       ///< i64 ()
   Lane,         ///< i64 (): the work-item's place in its thread.
   Pause,        ///< void (i32 site)
-  Untag,        ///< ptr (ptr): without deviceTag.
   Check,        ///< void (CheckOperand...)
   CheckArrival, ///< void (i32 site, i32 lanes that arrived, i32 lanes)
 };

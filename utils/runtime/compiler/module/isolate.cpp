@@ -5,6 +5,7 @@
 #include "compiler/module/describe.h"
 
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/AttributeMask.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/ReplaceConstant.h>
