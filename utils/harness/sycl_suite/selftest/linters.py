@@ -3,6 +3,7 @@
 import fnmatch
 import json
 import os
+import re
 import subprocess
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -32,11 +33,11 @@ def format_and_types(tally: Tally) -> None:
 
 
 def tidy(tally: Tally) -> None:
-    """A file is looked at again only when it, a header of the project or the checks change."""
+    """A file is looked at again only when it, a header that it includes or the checks change."""
     tree, chosen = runtime.build(with_tests=True), toolchain.resolve(None)
     built = {Path(e["file"]) for e in json.loads((tree / "compile_commands.json").read_text())}
-    shared = [ROOT / ".clang-tidy", *_files(".h", ".hpp")]
-    context = locations.short_hash(str(chosen) + "".join(path.read_text() for path in shared))
+    context = str(chosen) + (ROOT / ".clang-tidy").read_text()
+    headers = [*_files(".h", ".hpp")]
     clean = locations.cache_dir() / "tidy"
     clean.mkdir(parents=True, exist_ok=True)
     flags = (chosen.prefix / "bin/x86_64-conda-linux-gnu-icpx.cfg").read_text().split()
@@ -44,7 +45,7 @@ def tidy(tally: Tally) -> None:
 
     def check(path: Path) -> bool:
         text = path.read_text()
-        marker = clean / locations.short_hash(context + text)
+        marker = clean / locations.short_hash(context + _with_headers(text, headers))
         # Tests of diagnostics do not compile, on purpose.
         if marker.exists() or "expected-error" in text:
             return True
@@ -59,13 +60,32 @@ def tidy(tally: Tally) -> None:
         return done.returncode == 0
 
     with ThreadPoolExecutor(default_jobs()) as threads:
-        tally.add("clang-tidy", all(list(threads.map(check, _files(".cpp")))))
+        sources = [path for path in _files(".cpp") if path in built or _is_test(path)]
+        verdicts = zip(sources, threads.map(check, sources), strict=True)
+        faulty = [str(path.relative_to(ROOT)) for path, passed in verdicts if not passed]
+    tally.add(f"clang-tidy: {', '.join(faulty)}", not faulty)
+
+
+def _is_test(path: Path) -> bool:
+    return "Inputs" in path.parts or "RUN:" in path.read_text()
+
+
+def _with_headers(text: str, headers: list[Path]) -> str:
+    """The text, and that of every header of the project that it could mean to include."""
+    texts, seen = [text], set[Path]()
+    for each in texts:
+        names = {Path(name).name for name in re.findall(r'#include [<"](.+)[>"]', each)}
+        found = [header for header in headers if header.name in names and header not in seen]
+        seen.update(found)
+        texts += [header.read_text() for header in found]
+    return "".join(texts)
 
 
 def _test_flags(prefix: Path, tree: Path) -> list[str]:
-    """SYCL tests are read as the host pass reads them."""
+    """SYCL tests are read as the device pass reads them: it needs no generated header."""
     system = [f"-isystem{folder}" for folder in (prefix / "include", tree / "include")]
-    return ["-std=c++17", f"-I{ROOT}/utils/include", f"-I{ROOT}/utils", *system]
+    device_pass = ["-fsycl", "-fsycl-device-only", "-D__ENABLE_USM_ADDR_SPACE__"]
+    return ["-std=c++17", *device_pass, f"-I{ROOT}/utils/include", f"-I{ROOT}/utils", *system]
 
 
 _CXX = (".c", ".cpp", ".h", ".hpp")

@@ -34,15 +34,19 @@ def harness(tally: Tally) -> None:
 
 
 def suite(tally: Tally) -> None:
-    _run(tally, [], "emulator:gpu;emulator_v2:gpu;opencl:cpu")
+    _run(tally, [], _devices())
 
 
 def runtime_programs(tally: Tally) -> None:
-    _run(
-        tally,
-        sorted(ROOT.glob("utils/runtime/**/tests/lit")),
-        "emulator:gpu;emulator_v2:gpu;opencl:cpu",
-    )
+    folders = sorted(ROOT.glob("utils/runtime/**/tests/lit"))
+    if folders and "emulator" in _devices():
+        _run(tally, folders, _devices())
+
+
+def _devices() -> str:
+    """Without its kernel compiler the emulator can run no test."""
+    compiler = runtime.build(with_tests=True) / "bin/sycl-emu-compile"
+    return "emulator:gpu;emulator_v2:gpu;opencl:cpu" if compiler.exists() else "opencl:cpu"
 
 
 def _run(tally: Tally, paths: Sequence[Path], devices: str) -> None:
