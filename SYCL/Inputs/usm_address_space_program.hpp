@@ -82,6 +82,7 @@ template <address_space Space> void run(suite::Cases &cases, const std::string &
   });
 }
 
+// NOLINTNEXTLINE(misc-definitions-in-headers): two tests build this one program.
 int main(int argc, char **argv) {
   suite::Cases cases(argc, argv);
   run<deviceSpace>(cases, "device");

@@ -143,7 +143,9 @@ Expr Emitter::newSite(SiteKind kind) {
   return int32(kernel.addSite({kind}, getCurrentDebugLocation()));
 }
 
-void Emitter::barrier() { primitive(Primitive::Barrier, getVoidTy(), {newSite(SiteKind::Barrier)}); }
+void Emitter::barrier() {
+  primitive(Primitive::Barrier, getVoidTy(), {newSite(SiteKind::Barrier)});
+}
 
 Expr Emitter::shuffle(Value *value, Value *lane) {
   const Expr source = (*this)(lane).resized(32) & (kernel.code.subGroupSize - 1);

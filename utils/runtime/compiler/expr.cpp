@@ -35,7 +35,9 @@ Expr Expr::resized(unsigned integerBits, bool isSigned) const {
   return resized(emitter->getIntNTy(integerBits), isSigned);
 }
 
-Expr Expr::as(Type *other) const { return {*emitter, emitter->CreateBitOrPointerCast(value, other)}; }
+Expr Expr::as(Type *other) const {
+  return {*emitter, emitter->CreateBitOrPointerCast(value, other)};
+}
 
 Expr Expr::asInteger() const {
   const unsigned size = type()->isPtrOrPtrVectorTy() ? 64 : bits();

@@ -17,11 +17,11 @@ enum class Primitive : std::uint8_t {
   SubGroupId,      ///< i64 ()
   SubGroupLocalId, ///< i64 ()
   Object,          ///< ptr (ptr): the same pointer, as the start of a variable.
-  OfLane,          ///< ptr (ptr, i32 lane): the same pointer, as one ESIMD lane's. Access it directly.
-  IsPrivate,       ///< i1 (i64 address)
-  Math,            ///< T (T...): a function of the C library, by element. Its name is a suffix.
-  Clock,           ///< i64 ()
-  Print,           ///< i32 (i64 format, ptr arguments, i32 size)
+  OfLane,    ///< ptr (ptr, i32 lane): the same pointer, as one ESIMD lane's. Access it directly.
+  IsPrivate, ///< i1 (i64 address)
+  Math,      ///< T (T...): a function of the C library, by element. Its name is a suffix.
+  Clock,     ///< i64 ()
+  Print,     ///< i32 (i64 format, ptr arguments, i32 size)
   FailAssertion,   ///< void (i64 index, i64 expression, i64 file, i32 line, i64 function)
   Barrier,         ///< void (i32 site)
   SubGroupBarrier, ///< void (i32 site)

@@ -9,7 +9,8 @@ Expr mathFunction(StringRef name, ArrayRef<Expr> operands) {
   Emitter &emit = *first.emitter;
   SmallVector<Value *> promoted;
   for (const Expr &operand : operands)
-    promoted.push_back(first.like(operand.bits() == 16 ? operand.resized(emit.getFloatTy()) : operand));
+    promoted.push_back(
+        first.like(operand.bits() == 16 ? operand.resized(emit.getFloatTy()) : operand));
   if (name == "ilogb")
     return emit.primitive(Primitive::Math, first.type()->getWithNewType(emit.getInt32Ty()),
                           promoted, name);
@@ -24,7 +25,8 @@ Expr saturate(const Expr &value, bool fromSigned, Type *to, bool toSigned) {
   if (fromSigned && !toSigned)
     clamped = clamped.apply(Intrinsic::smax, 0);
   else if (fromSigned && toBits < fromBits)
-    clamped = clamped.apply(Intrinsic::smax, limit(APInt::getSignedMinValue(toBits).sext(fromBits)));
+    clamped =
+        clamped.apply(Intrinsic::smax, limit(APInt::getSignedMinValue(toBits).sext(fromBits)));
   if (const unsigned magnitude = toBits - toSigned; magnitude < fromBits - fromSigned)
     clamped = clamped.apply(fromSigned ? Intrinsic::smin : Intrinsic::umin,
                             limit(APInt::getLowBitsSet(fromBits, magnitude)));

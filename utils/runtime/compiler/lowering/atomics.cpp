@@ -50,14 +50,16 @@ Value *lowerMemoryBarrier(Call &call) {
 } // namespace
 
 Expr atomicLoad(Emitter &emit, Type *type, Value *pointer, AtomicOrdering order) {
-  const Expr bits = emit.load(emit.getIntNTy(emit.kernel.layout().getTypeSizeInBits(type)), pointer);
+  const Expr bits =
+      emit.load(emit.getIntNTy(emit.kernel.layout().getTypeSizeInBits(type)), pointer);
   cast<LoadInst>(*bits).setAtomic(order);
   return bits.as(type);
 }
 
 Expr atomicUpdate(Emitter &emit, AtomicRMWInst::BinOp operation, Value *pointer, Value *operand,
                   AtomicOrdering order) {
-  Value *value = AtomicRMWInst::isFPOperation(operation) ? emit(operand) : emit(operand).asInteger();
+  Value *value =
+      AtomicRMWInst::isFPOperation(operation) ? emit(operand) : emit(operand).asInteger();
   return emit(emit.CreateAtomicRMW(operation, pointer, value, {}, order)).as(operand->getType());
 }
 

@@ -102,7 +102,8 @@ void addConversions(Builtins &builtins) {
   };
   for (const unsigned count : {0, 1, 2, 3, 4, 8, 16}) {
     const std::string suffix = count == 0 ? "" : "Vec" + std::to_string(count);
-    builtins["__devicelib_ConvertFToBF16INTEL" + suffix] = throughMemory(std::max(count, 1U), false);
+    builtins["__devicelib_ConvertFToBF16INTEL" + suffix] =
+        throughMemory(std::max(count, 1U), false);
     builtins["__devicelib_ConvertBF16ToFINTEL" + suffix] = throughMemory(std::max(count, 1U), true);
   }
 }

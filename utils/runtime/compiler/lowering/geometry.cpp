@@ -34,7 +34,8 @@ Expr normalize(const Expr &p) {
   // Infinite elements alone decide the direction.
   const Expr infinite = wide.apply(Intrinsic::fabs).is(HUGE_VAL);
   const Expr direction = infinite.choose(wide.like(1).apply(Intrinsic::copysign, wide), wide * 0);
-  const Expr finite = infinite.as(p.emitter->getIntNTy(elementCount(p.type()))).is(0).choose(wide, direction);
+  const Expr finite =
+      infinite.as(p.emitter->getIntNTy(elementCount(p.type()))).is(0).choose(wide, direction);
   const Expr size = length(finite);
   return size.is(0).choose(p, (finite / size).resized(p.type()));
 }
@@ -73,9 +74,8 @@ void addGeometry(Builtins &builtins) {
   builtins["ocl_cross"] = lowerCross;
   builtins["ocl_length"] = [](Call &c) -> Value * { return length(c[0]); };
   builtins["ocl_distance"] = [](Call &c) -> Value * { return length(c[0] - c[1]); };
-  builtins["ocl_normalize"] = builtins["ocl_fast_normalize"] = [](Call &c) -> Value * {
-    return normalize(c[0]);
-  };
+  builtins["ocl_normalize"] =
+      builtins["ocl_fast_normalize"] = [](Call &c) -> Value * { return normalize(c[0]); };
   builtins["ocl_fast_length"] = [](Call &c) -> Value * { return fastLength(c[0]); };
   builtins["ocl_fast_distance"] = [](Call &c) -> Value * { return fastLength(c[0] - c[1]); };
 

@@ -46,7 +46,8 @@ bool isSubGroupWide(Call &call) {
 /// while the next inputs go to the other saves a barrier.
 Expr exchangeSlot(Emitter &emit, const char *row, Type *type, const Expr &item) {
   const Expr base = emit.localScratch(row, maxGroupSize * sizeof(std::uint64_t));
-  return emit.offsetPointer(base, item * emit.kernel.layout().getTypeAllocSize(type).getFixedValue());
+  return emit.offsetPointer(base,
+                            item * emit.kernel.layout().getTypeAllocSize(type).getFixedValue());
 }
 
 /// Each of these scans inclusively, and returns the result of the work-item `wanted`.
@@ -86,7 +87,8 @@ Expr collect(Emitter &emit, bool subGroup, std::uint64_t operation, const Monoid
   if (operation > ExclusiveScan)
     throw Unsupported("a clustered group operation");
   const Expr own = subGroup ? emit.subGroupLocalId() : emit.localIndex();
-  const Expr wanted = operation == Reduce ? (subGroup ? emit.subGroupItems() : emit.groupItems()) - 1
+  const Expr wanted = operation == Reduce
+                          ? (subGroup ? emit.subGroupItems() : emit.groupItems()) - 1
                       : operation == InclusiveScan ? own
                                                    : own.apply(Intrinsic::usub_sat, 1);
   return emit.fromElements(values.type(), [&](int i) -> Value * {
@@ -107,7 +109,8 @@ Lowering collective(const Monoid &monoid) {
 
 Lowering vote(const Monoid &monoid) {
   return [monoid](Call &call) -> Value * {
-    return collect(call, isSubGroupWide(call), Reduce, monoid, call[1].isNot(0)).resized(call.type());
+    return collect(call, isSubGroupWide(call), Reduce, monoid, call[1].isNot(0))
+        .resized(call.type());
   };
 }
 
@@ -166,7 +169,8 @@ Lowering shiftWindow(bool down) {
   return [down](Call &call) -> Value * {
     const unsigned size = call.kernel.code.subGroupSize;
     const Expr delta = call[2].resized(64);
-    const Expr place = down ? call.subGroupLocalId() + delta : call.subGroupLocalId() + size - delta;
+    const Expr place =
+        down ? call.subGroupLocalId() + delta : call.subGroupLocalId() + size - delta;
     const Expr first = call.shuffle(call[0], place);
     if (&*call[0] == &*call[1])
       return first;

@@ -28,14 +28,18 @@ Lowering withPair(std::function<std::pair<Expr, Expr>(const Expr &, const Expr &
 /// The operand's `count` bits from `offset`, moved to the top and back.
 Lowering extractField(bool isSigned) {
   return [isSigned](Call &call) -> Value * {
-    const Expr base = call[0], offset = call[1].resized(base.type()), count = call[2].resized(base.type());
-    const Expr top = base << (-offset - count + base.bits()), back = base.like(-count + base.bits());
-    return count.is(0).choose(base.like(0), isSigned ? call(call.CreateAShr(top, back)) : top >> back);
+    const Expr base = call[0], offset = call[1].resized(base.type()),
+               count = call[2].resized(base.type());
+    const Expr top = base << (-offset - count + base.bits()),
+               back = base.like(-count + base.bits());
+    return count.is(0).choose(base.like(0),
+                              isSigned ? call(call.CreateAShr(top, back)) : top >> back);
   };
 }
 
 Value *lowerInsertField(Call &call) {
-  const Expr base = call[0], offset = call[2].resized(base.type()), count = call[3].resized(base.type());
+  const Expr base = call[0], offset = call[2].resized(base.type()),
+             count = call[3].resized(base.type());
   const Expr mask = (base.like(-1) >> (-count + base.bits())) << offset;
   return count.is(0).choose(base, (base & ~mask) | ((call[1] << offset) & mask));
 }
@@ -88,7 +92,9 @@ void addIntegerFunctions(Builtins &builtins) {
   };
   builtins["BitReverse"] = asIntrinsic(Intrinsic::bitreverse);
   builtins["BitFieldInsert"] = lowerInsertField;
-  builtins["ocl_rotate"] = [](Call &c) -> Value * { return c[0].apply(Intrinsic::fshl, c[0], c[1]); };
+  builtins["ocl_rotate"] = [](Call &c) -> Value * {
+    return c[0].apply(Intrinsic::fshl, c[0], c[1]);
+  };
   builtins["IAddCarry"] = withPair([](const Expr &a, const Expr &b) {
     return std::pair(a + b, (a + b).below(a).resized(a.type()));
   });

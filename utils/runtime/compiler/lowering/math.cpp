@@ -112,8 +112,9 @@ Value *lowerRemquo(Call &call) {
   const Expr divisor = magnitude(y).resized(call.getDoubleTy());
   // The quotient's lowest seven bits are asked for.
   const Expr reduced = mathFunction("fmod", {magnitude(x).resized(divisor.type()), divisor * 128});
-  const Expr quotient = (reduced / divisor - mathFunction("remainder", {reduced, divisor}) / divisor)
-                            .apply(Intrinsic::roundeven);
+  const Expr quotient =
+      (reduced / divisor - mathFunction("remainder", {reduced, divisor}) / divisor)
+          .apply(Intrinsic::roundeven);
   const Expr low =
       saturateReal(quotient, x.type()->getWithNewType(call.getInt32Ty()), /*toSigned=*/true) & 127;
   call.store((isNegative(x) ^ isNegative(y)).choose(-low, low), call[2]);
@@ -148,23 +149,31 @@ Lowering fromLibrary(StringRef name, double scale = 1) {
 } // namespace
 
 void addMath(Builtins &builtins) {
-  const auto entry = [&](const Twine &name) -> Lowering & { return builtins[("ocl_" + name).str()]; };
+  const auto entry = [&](const Twine &name) -> Lowering & {
+    return builtins[("ocl_" + name).str()];
+  };
   for (const StringRef name :
-       {"acos",  "acosh", "asin",  "asinh",  "atan", "atan2", "atanh", "cbrt",      "cos",  "cosh",
-        "erf",   "erfc",  "exp",   "exp2",   "exp10", "expm1", "fmod", "hypot",     "ldexp", "lgamma",
-        "log",   "log2",  "log10", "log1p",  "logb", "pow",   "remainder", "sin",   "sinh", "tan",
-        "tanh",  "tgamma"})
+       {"acos", "acosh", "asin",      "asinh",  "atan", "atan2", "atanh", "cbrt",
+        "cos",  "cosh",  "erf",       "erfc",   "exp",  "exp2",  "exp10", "expm1",
+        "fmod", "hypot", "ldexp",     "lgamma", "log",  "log2",  "log10", "log1p",
+        "logb", "pow",   "remainder", "sin",    "sinh", "tan",   "tanh",  "tgamma"})
     entry(name) = fromLibrary(name);
   for (const StringRef name : {"acos", "asin", "atan", "atan2"})
     entry(name + "pi") = fromLibrary(name, std::numbers::inv_pi);
-  const std::pair<StringRef, Intrinsic::ID> intrinsics[] = {
-      {"ceil", Intrinsic::ceil},          {"copysign", Intrinsic::copysign},
-      {"fabs", Intrinsic::fabs},          {"floor", Intrinsic::floor},
-      {"fma", Intrinsic::fma},            {"fmax", Intrinsic::maxnum},
-      {"fmin", Intrinsic::minnum},        {"fmax_common", Intrinsic::maxnum},
-      {"fmin_common", Intrinsic::minnum}, {"mad", Intrinsic::fmuladd},
-      {"rint", Intrinsic::roundeven},     {"round", Intrinsic::round},
-      {"sqrt", Intrinsic::sqrt},          {"trunc", Intrinsic::trunc}};
+  const std::pair<StringRef, Intrinsic::ID> intrinsics[] = {{"ceil", Intrinsic::ceil},
+                                                            {"copysign", Intrinsic::copysign},
+                                                            {"fabs", Intrinsic::fabs},
+                                                            {"floor", Intrinsic::floor},
+                                                            {"fma", Intrinsic::fma},
+                                                            {"fmax", Intrinsic::maxnum},
+                                                            {"fmin", Intrinsic::minnum},
+                                                            {"fmax_common", Intrinsic::maxnum},
+                                                            {"fmin_common", Intrinsic::minnum},
+                                                            {"mad", Intrinsic::fmuladd},
+                                                            {"rint", Intrinsic::roundeven},
+                                                            {"round", Intrinsic::round},
+                                                            {"sqrt", Intrinsic::sqrt},
+                                                            {"trunc", Intrinsic::trunc}};
   for (const auto &[name, id] : intrinsics)
     entry(name) = asIntrinsic(id);
 
@@ -176,7 +185,8 @@ void addMath(Builtins &builtins) {
   entry("rsqrt") = unary([](const Expr &x) { return x.like(1) / x.apply(Intrinsic::sqrt); });
   entry("recip") = unary([](const Expr &x) { return x.like(1) / x; });
   entry("divide") = binary([](const Expr &x, const Expr &y) { return x / y; });
-  entry("fdim") = binary([](const Expr &x, const Expr &y) { return (x <= y).choose(x.like(0), x - y); });
+  entry("fdim") =
+      binary([](const Expr &x, const Expr &y) { return (x <= y).choose(x.like(0), x - y); });
   entry("ilogb") = unary(integerExponent);
   entry("powr") = binary(powerOfPositive);
   entry("pown") = binary(integerPower);

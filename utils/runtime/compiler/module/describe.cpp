@@ -106,8 +106,9 @@ void writeConstant(const Constant &constant, std::uint64_t at, const DataLayout 
     auto *structure = dyn_cast<StructType>(constant.getType());
     for (const Use &member : constant.operands()) {
       const unsigned i = member.getOperandNo();
-      const std::uint64_t offset = structure ? layout.getStructLayout(structure)->getElementOffset(i)
-                                             : layout.getTypeAllocSize(member->getType()) * i;
+      const std::uint64_t offset = structure
+                                       ? layout.getStructLayout(structure)->getElementOffset(i)
+                                       : layout.getTypeAllocSize(member->getType()) * i;
       writeConstant(*cast<Constant>(member), at + offset, layout, variable, relocations);
     }
   } else if (constant.getType()->isPointerTy()) {

@@ -24,9 +24,9 @@ constexpr unsigned maxInstructions = 4'000'000;
 /// then get a finding, not arbitrary behaviour.
 void forgetPromises(Function &function) {
   for (llvm::Argument &argument : function.args())
-    function.removeParamAttrs(argument.getArgNo(), AttributeMask()
-                                                       .addAttribute(Attribute::NoAlias)
-                                                       .addAttribute(Attribute::Dereferenceable));
+    function.removeParamAttrs(
+        argument.getArgNo(),
+        AttributeMask().addAttribute(Attribute::NoAlias).addAttribute(Attribute::Dereferenceable));
   for (Instruction *instruction : allOf(function)) {
     instruction->dropDbgRecords();
     instruction->dropUnknownNonDebugMetadata();
@@ -138,9 +138,9 @@ Value *placeOf(Emitter &emit, llvm::GlobalVariable &variable) {
   Type *type = variable.getValueType();
   const DataLayout &layout = emit.kernel.layout();
   if (variable.getAddressSpace() == LocalSpace)
-    return localPointer(emit, emit.int64(emit.kernel.addLocalVariable(
-                                  layout.getTypeAllocSize(type),
-                                  layout.getPreferredAlign(&variable).value())));
+    return localPointer(
+        emit, emit.int64(emit.kernel.addLocalVariable(
+                  layout.getTypeAllocSize(type), layout.getPreferredAlign(&variable).value())));
   if (variable.isDeclaration())
     throw Unsupported("the variable " + demangle(variable.getName()) + ", which no module defines");
   if (const std::optional<std::uint64_t> offset = offsetOf(variable)) {

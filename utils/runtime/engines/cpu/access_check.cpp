@@ -82,7 +82,8 @@ std::optional<Object> objectMeant(const Group &group, const Site &site, std::uin
     return object;
   if (std::optional<Object> object = findObject(group, address))
     return object;
-  if (site.promise == Promise::Local && address - addressOf(group.localMemory) + localReach < 2 * localReach)
+  if (site.promise == Promise::Local &&
+      address - addressOf(group.localMemory) + localReach < 2 * localReach)
     return nearestLocal(group, address);
   return std::nullopt;
 }

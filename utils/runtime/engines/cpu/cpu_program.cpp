@@ -70,7 +70,8 @@ bool CpuProgram::run(const Launch &launch) {
   const std::uint64_t groups = volume(launch.groupCount);
   if (groups == 0)
     return true;
-  static const bool portable = std::getenv("SYCL_EMU_PORTABLE") || std::getenv("SYCL_EMU_PRECOMPILE");
+  static const bool portable =
+      std::getenv("SYCL_EMU_PORTABLE") || std::getenv("SYCL_EMU_PRECOMPILE");
   const Variant quick{portable ? portableTarget : hostTarget(), launch.fault, machine.checks,
                       launch.seed.has_value()};
   const Variant optimised = optimisedFor(launch, kernels()[launch.kernel], quick);

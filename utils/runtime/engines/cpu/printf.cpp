@@ -62,7 +62,9 @@ std::string formatPrintf(std::string_view format, std::span<const std::byte> byt
     format.remove_prefix(taken.size());
     return taken;
   };
-  const auto takeAny = [&](std::string_view set) { return takeUpTo(format.find_first_not_of(set)); };
+  const auto takeAny = [&](std::string_view set) {
+    return takeUpTo(format.find_first_not_of(set));
+  };
 
   std::string text(takeUpTo(format.find('%')));
   while (!takeUpTo(1).empty()) {
