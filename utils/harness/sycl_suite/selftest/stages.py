@@ -44,9 +44,9 @@ def runtime_programs(tally: Tally) -> None:
 
 
 def _devices() -> str:
-    """Without its kernel compiler the emulator can run no test."""
-    compiler = runtime.build(with_tests=True) / "bin/sycl-emu-compile"
-    return "emulator:gpu;emulator_v2:gpu;opencl:cpu" if compiler.exists() else "opencl:cpu"
+    """Without its engines the emulator can run no test."""
+    engines = ROOT / "utils/runtime/engines/CMakeLists.txt"
+    return "emulator:gpu;emulator_v2:gpu;opencl:cpu" if engines.exists() else "opencl:cpu"
 
 
 def _run(tally: Tally, paths: Sequence[Path], devices: str) -> None:
