@@ -53,18 +53,15 @@ def compare(old: Run, new: Run) -> list[Difference]:
     differences = []
     for label in before.keys() | after.keys():
         was, now = before.get(label, {}), after.get(label, {})
+        # Where the test as a whole was skipped or died, its own line explains the missing cases.
+        explained = any(side.get("") != _PASS for side in (was, now))
         for case in was.keys() | now.keys():
-            pair = _state(was, case), _state(now, case)
-            # One line says it for a test that passed on one side and did not run on the other.
-            unmatched = not (_state(was, "").ran and _state(now, "").ran)
-            if (kind := _kind(*pair)) and not (case and unmatched and not pair[1].broken):
+            pair = was.get(case, _ABSENT), now.get(case, _ABSENT)
+            kind = _kind(*pair)
+            if kind and not (case and explained and kind in (Kind.NOT_RUN, Kind.ADDED)):
                 differences.append(Difference(kind, label, case, *pair))
     order = list(Kind)
     return sorted(differences, key=lambda d: (order.index(d.kind), d.label, d.case))
-
-
-def _state(states: dict[str, State], case: str) -> State:
-    return states.get(case, _ABSENT)
 
 
 def _states(result: Result) -> dict[str, State]:

@@ -131,6 +131,10 @@ class Machine:
         env = {**self.env, **env}
         return Ran(subprocess.run(command, env=env, capture_output=True, text=True), self.report)
 
+    def ask(self, *words, **env):
+        """Any command of sycl-suite."""
+        return self.call([sys.executable, "-m", "sycl_suite", *map(str, words)], **env)
+
     def run(self, *options, devices="opencl:cpu", **env):
         return self.call(self.command(*options, devices=devices), **env)
 

@@ -1,14 +1,15 @@
 """Finds the toolchain at which a test changes state, or judges one for `git bisect run`."""
 
 import argparse
-import sys
 from pathlib import Path
 from typing import NoReturn
 
 from sycl_suite import arguments, bisection, child
+from sycl_suite.devices import names
 from sycl_suite.errors import UsageError
 from sycl_suite.model import Outcome, Run, Verdict
 from sycl_suite.reports.summary import printable
+from sycl_suite.running.arguments import add_timeout
 from sycl_suite.tracker import database, survey
 from sycl_suite.verdicts.statistics import Rate
 
@@ -28,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="count a test that does not build as failing, not as untestable",
     )
     arguments.add_confidence(parser, "the lowest that its history or these runs allow")
+    add_timeout(parser)
     database.add_argument(parser)
     parser.epilog = (
         "With one toolchain the exit status suits git bisect run: 0 passes, 1 fails, "
@@ -46,6 +48,8 @@ def main(args: argparse.Namespace) -> int:
             raise UsageError(f"there is no test file '{args.test}'")
         if len(set(args.toolchains)) < len(args.toolchains):
             raise UsageError("a toolchain is in the list twice")
+        if args.device:
+            names.parse_list(args.device)
         trials = _Trials(args)
         if len(args.toolchains) == 1:
             return {True: _BAD, False: _GOOD, None: _SKIP}[trials.fails(args.toolchains[0])]
@@ -90,13 +94,14 @@ class _Trials:
         if toolchain not in self._states:
             state, why = self._try(toolchain)
             self._states[toolchain] = state
-            print(printable(f"{toolchain}: {why}"))
-            sys.stdout.flush()
+            print(printable(f"{toolchain}: {why}"), flush=True)
         return self._states[toolchain]
 
     def _try(self, toolchain: str) -> tuple[bool | None, str]:
         args = self._args
-        options = child.options(toolchain=toolchain, devices=args.device, repeat=self.runs)
+        options = child.options(
+            toolchain=toolchain, devices=args.device, timeout=args.timeout, repeat=self.runs
+        )
         try:
             run = child.run([*options, "--", args.test], case=args.case)
         except UsageError as error:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sycl_suite import merging
+from sycl_suite.devices import names
 from sycl_suite.reports import outputs, terminal
 from sycl_suite.tracker import database, recording
 
@@ -22,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    devices = [device.strip() for device in args.devices.split(";") if device.strip()]
+    devices = [name.text for name in names.parse_list(args.devices)] if args.devices else []
     return merge_and_report(args.files, devices, args)
 
 

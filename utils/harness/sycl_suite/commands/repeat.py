@@ -6,6 +6,7 @@ import sys
 from sycl_suite import arguments, child, toolchain
 from sycl_suite.model import ExitStatus, Outcome, Result
 from sycl_suite.reports import outputs, summary, terminal
+from sycl_suite.running.arguments import add_timeout
 from sycl_suite.tracker import database, survey
 from sycl_suite.verdicts import known_issues, statistics
 from sycl_suite.verdicts.statistics import percent
@@ -17,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_test(parser)
     arguments.add_confidence(parser, "the lowest that its history allows, or 10%%")
     toolchain.add_argument(parser)
+    add_timeout(parser)
     database.add_argument(parser)
     known_issues.add_argument(parser)
     outputs.add_arguments(parser)
@@ -32,6 +34,7 @@ def main(args: argparse.Namespace) -> int:
         toolchain=args.toolchain,
         db=tracker.path,
         known_issues=args.known_issues,
+        timeout=args.timeout,
         repeat=runs,
     )
     run = child.run([*options, "--", args.test])

@@ -19,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--record", action="store_true", help="add the log's results to the tracker, once"
     )
     parser.add_argument("--revision", default="", metavar="NAME", help="what the log tested")
+    parser.add_argument("--machine", metavar="NAME", help="where it ran, if the log does not say")
     judge.add_baseline_argument(parser)
     outputs.add_arguments(parser)
 
@@ -30,10 +31,12 @@ def main(args: argparse.Namespace) -> int:
     run = Run(
         id=short_hash(f"{log.checksum} {args.revision}"),
         revision=args.revision,
-        baseline=judge.recorded_revision(tracker, args.baseline) if args.baseline else "",
-        machine=log.machine,
+        baseline=args.baseline or "",
+        machine=args.machine or log.machine,
         complete=True,
     )
+    if run.baseline:
+        run.baseline = judge.recorded_baseline(tracker, run)
     run.results = Triage(run, tracker, issues).results(log)
     run.devices = sorted({result.device for result in run.results})
     if args.record and not tracker.value("SELECT id FROM runs WHERE uuid = ?", run.id):

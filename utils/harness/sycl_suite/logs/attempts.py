@@ -13,6 +13,9 @@ _EXIT_CODE = re.compile(r"^Exit Code: (-?\d{1,10})\b", re.MULTILINE)
 _SELECTOR = re.compile(r"""\b(?:ONEAPI_DEVICE_SELECTOR|SYCL_DEVICE_FILTER)=["']?([\w:*.]+)""")
 # How lit's shell, old and new, and bash -x echo a command.
 _COMMAND = re.compile(r"^(?:# executed command:|\$|\+) (?!\"?:\"? )(.+)", re.MULTILINE)
+_RUN_LINE = re.compile(r"""^(?:# |\$ ":" "|\+ : ')?RUN: at line \d""", re.MULTILINE)
+# What FileCheck was looking for, as opposed to what the test printed.
+_DIRECTIVE = re.compile(r"\bCHECK[\w-]*:")
 # How this suite's format lays out its attempts under plain lit.
 _OWN_ATTEMPT = re.compile(rf"^Attempt \d+: ({'|'.join(Outcome)})$\n?", re.MULTILINE)
 _WINDOWS_EXCEPTIONS = 0xC0000000
@@ -26,6 +29,7 @@ _KINDS = {
     ),
     Outcome.CRASH: re.compile(
         r"Segmentation fault|core dumped|Bus error|Illegal instruction|terminate called|Stack dump:"
+        r"|failed with exit status: (?:-\d|0xc0)"
     ),
 }
 # Many tests print a heading for each case and indent its result below.
@@ -57,10 +61,16 @@ def command_in(output: str) -> str:
         return command
 
 
-def capped(output: str) -> str:
+def essential(output: str) -> str:
+    """`output` within bounds, and without the RUN lines that passed, whose words would mislead."""
     kept = CappedOutput()
     kept.add(output.encode(errors="replace"))
-    return signatures.ESCAPES.sub("", kept.text()).replace("\r\n", "\n")
+    output = signatures.ESCAPES.sub("", kept.text()).replace("\r\n", "\n")
+    starts = [line.start() for line in _RUN_LINE.finditer(output)]
+    if len(starts) < 2:
+        return output
+    lines = output.count("\n", starts[0], starts[-1])
+    return f"{output[: starts[0]]}[{lines} lines left out]\n{output[starts[-1] :]}"
 
 
 def from_output(claim: Verdict, output: str, outcome: Outcome | None = None) -> list[Attempt]:
@@ -82,7 +92,8 @@ def from_output(claim: Verdict, output: str, outcome: Outcome | None = None) -> 
 
 def _outcome(output: str, exit_code: int | None) -> Outcome:
     # A warning may mention any of these without being it.
-    text = "\n".join(line for line in output.splitlines() if not signatures.is_warning(line))
+    lines = (line for line in output.splitlines() if not signatures.is_warning(line))
+    text = "\n".join(line for line in lines if not _DIRECTIVE.search(line))
     for outcome, sign in _KINDS.items():
         if sign.search(text):
             return outcome

@@ -10,6 +10,7 @@ from sycl_suite.errors import UsageError
 from sycl_suite.logs.log import CODES, Log
 
 _TESTS = re.compile(r'"(?:tests|results)"\s*:\s*\[(?=\s*\{)')
+_INCOMPLETE = re.compile(r'"complete"\s*:\s*false')
 _SEPARATOR = re.compile(r"[\s,]*")
 _LONGEST_ENTRY = 64 << 20
 
@@ -39,7 +40,7 @@ def _entries(pieces: Iterator[str], log: Log) -> Iterator[object]:
     text = ""
     for piece in pieces:
         text = text[-100:] + piece
-        log.truncated |= '"complete": false' in text
+        log.truncated |= bool(_INCOMPLETE.search(text))
         if start := _TESTS.search(text):
             break
     else:

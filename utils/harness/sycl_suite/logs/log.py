@@ -78,7 +78,7 @@ class Log:
         test, named_device = attempts.split_name(name)
         if self._is_surplus(test, claim):
             return
-        output = attempts.capped(output) if claim.noteworthy else ""
+        output = attempts.essential(output) if claim.noteworthy else ""
         found = attempts.from_output(claim, output, outcome)
         found[0].duration = seconds
         device = device or named_device or attempts.device_in(output)

@@ -41,12 +41,7 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seed", type=seed, metavar="N", help="for test data and schedules (default: a new one)"
     )
-    parser.add_argument(
-        "--timeout",
-        type=seconds,
-        metavar="SECONDS",
-        help="the limit for one attempt (default: from the test's history on the device)",
-    )
+    add_timeout(parser)
     parser.add_argument(
         "--build-timeout",
         type=seconds,
@@ -65,6 +60,15 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
         default=default_jobs(),
         metavar="N",
         help="tests at a time (default: one for each core)",
+    )
+
+
+def add_timeout(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--timeout",
+        type=seconds,
+        metavar="SECONDS",
+        help="the limit for one attempt (default: from the test's history on the device)",
     )
 
 

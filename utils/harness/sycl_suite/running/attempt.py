@@ -32,7 +32,7 @@ class Job:
     workspace: Workspace
 
     def attempt(self, limit: float) -> Attempt:
-        attempt = Attempt(Outcome.PASS, seed=self.session.seed_on(self.device), time_limit=limit)
+        attempt = Attempt(Outcome.PASS, seed=self.session.run.seed, time_limit=limit)
         shell, left = self._shell(), limit
         for step in self.steps:
             if step.build_key:

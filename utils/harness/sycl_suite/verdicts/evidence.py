@@ -13,13 +13,15 @@ from sycl_suite.verdicts.statistics import Rate, chance_of_so_many
 #: costs a whole time limit; a quick failure gets more, since they cost next to nothing.
 _ATTEMPTS_FOR_HANG = 2
 _ATTEMPTS_FOR_FAILURE = 3
-_ATTEMPTS_FOR_QUICK_FAILURE = 6
+_ATTEMPTS_FOR_QUICK_FAILURE = 8
 _QUICK_SECONDS = 3.0
 #: Passes in a row before an expected failure counts as fixed.
 _ATTEMPTS_FOR_FIXED = 3
 #: A flake may be blamed on the change this often, by each of the two rules that can block it.
 #: That leaves room, within a promise of 1%, for testing again after every attempt.
-_FALSE_ALARM = 0.002
+_FALSE_ALARM = 0.001
+#: Few real flakes have a spotless history, so less evidence will do against a test that has one.
+_FALSE_ALARM_IF_NEVER_FLAKED = 0.005
 #: "Far more often" is at least this many times as often.
 _FAR_MORE = 2
 #: A shorter history cannot show that a test has become flakier, so nothing is spent on trying.
@@ -91,9 +93,10 @@ class Evidence:
 
     @property
     def flakier(self) -> bool:
+        alarm = _FALSE_ALARM if self.usual.events else _FALSE_ALARM_IF_NEVER_FLAKED
         return (
             self.retries.value >= _FAR_MORE * self.usual.value
-            and chance_of_so_many(self.retries, self.usual) < _FALSE_ALARM
+            and chance_of_so_many(self.retries, self.usual) < alarm
         )
 
     @cached_property
@@ -124,12 +127,18 @@ class Evidence:
         # An old flake is retried until bad luck no longer explains the failures. A test that has
         # flaked but never hung does not get that many time limits.
         flaked_so = rates.hanging.events if hung == count else rates.failing.events
-        if flaked_so and chance_of_so_many(self.retries, self.usual) >= _FALSE_ALARM:
+        if flaked_so and self._chance_of_bad_luck() >= _FALSE_ALARM:
             return True
         if hung:
             return count < (_ATTEMPTS_FOR_HANG if hung == count else _ATTEMPTS_FOR_FAILURE)
         quick = self._seconds < _QUICK_SECONDS
         return count < (_ATTEMPTS_FOR_QUICK_FAILURE if quick else _ATTEMPTS_FOR_FAILURE)
+
+    def _chance_of_bad_luck(self) -> float:
+        if self._seconds < _SAMPLING_SECONDS:
+            return chance_of_so_many(self.retries, self.usual)
+        # The exact test never rules out luck against a short history, and these retries are dear.
+        return ((self.usual.events + 1) / (self.usual.trials + 2)) ** self.retries.trials
 
     def _could_be_flakier(self) -> bool:
         if self.usual.trials < _SHORTEST_HISTORY or self._seconds > _SAMPLING_SECONDS:

@@ -16,6 +16,7 @@ from sycl_suite.tracker.history import History
 from sycl_suite.verdicts import known_issues, rules
 from sycl_suite.verdicts.evidence import Evidence
 
+_CHANGED = "+changes"
 # A connection must not cross a fork or a thread. Those inherited stay here, unused and unclosed.
 _connections: dict[tuple[int, int, Path], Database] = {}
 
@@ -42,13 +43,13 @@ def add_baseline_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--baseline",
         metavar="NAME",
-        help="a recorded revision whose failures do not block; 'last' is the latest one",
+        help="a recorded revision whose failures do not block; 'last' is the latest other one",
     )
 
 
 def current_revision() -> str:
     """The current folder's commit, marked if it has changes so that it is no baseline."""
-    describe = ["git", "describe", "--always", "--abbrev=40", "--exclude=*", "--dirty=+changes"]
+    describe = ["git", "describe", "--always", "--abbrev=40", "--exclude=*", f"--dirty={_CHANGED}"]
     try:
         return subprocess.run(describe, capture_output=True, text=True, check=False).stdout.strip()
     except OSError:
@@ -68,7 +69,7 @@ class Judge:
         tracker = Database(self.db, create=True)
         tracker.check()
         if run.baseline:
-            run.baseline = recorded_revision(tracker, run.baseline)
+            run.baseline = recorded_baseline(tracker, run)
         tracker.close()
 
     def durations(self, test: str, device: str) -> list[float]:
@@ -86,7 +87,7 @@ class Judge:
     def seed_after(self, attempts: Sequence[Attempt]) -> int:
         """A failure is retried on its own seed. A repeat takes a new one, or it proves nothing."""
         passes = next((n for n, a in enumerate(attempts) if a.failures), len(attempts))
-        return self.run.seed + min(passes, self._repeat - 1)
+        return (self.run.seed + min(passes, self._repeat - 1)) % 2**64
 
     def _is_repeating(self, attempts: Sequence[Attempt]) -> bool:
         return len(attempts) < self._repeat and all(a.outcome is Outcome.PASS for a in attempts)
@@ -118,10 +119,15 @@ class Judge:
         return _connections[key]
 
 
-def recorded_revision(tracker: Database, name: str) -> str:
+def recorded_baseline(tracker: Database, run: Run) -> str:
+    """The revision that the run's --baseline stands for."""
+    name = run.baseline
     if name == "last":
-        query = "SELECT revision FROM runs WHERE revision != '' ORDER BY started DESC LIMIT 1"
-        return tracker.value(query) or ""
+        # An earlier try at the change under test must not excuse it.
+        query = """SELECT revision FROM runs
+                   WHERE revision NOT IN ('', ?) AND NOT instr(revision, ?)
+                   ORDER BY started DESC LIMIT 1"""
+        return tracker.value(query, run.revision, _CHANGED) or ""
     query = """SELECT DISTINCT revision FROM runs WHERE revision = ?1 OR
                (length(?1) >= 7 AND length(revision) = 40 AND instr(revision, ?1) = 1)"""
     found = tracker.rows(query, name)

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import shutil
 
 import pytest
 
@@ -87,3 +88,9 @@ def desk(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setattr("sycl_suite.verdicts.known_issues.DEFAULT_FILE", desk.issues)
     return desk
+
+
+@pytest.fixture
+def toolchains(machine):
+    """Makes copies of the made-up toolchain, under these names."""
+    return lambda *names: [shutil.copytree(machine.prefix, machine.top / name) for name in names]

@@ -71,6 +71,34 @@ def test_a_failure_is_pinned_to_its_cases_and_device(triage):
     assert result.reproduce.endswith("esimd_emulator:gpu out/scatter.tmp")
 
 
+def report(*run_lines):
+    body = "".join(f"# RUN: at line {n}\n{text}\n" for n, text in enumerate(run_lines, 1))
+    head = f"FAIL: S :: a.cpp (1 of 1)\n{RULE} TEST 'S :: a.cpp' FAILED {RULE}\nExit Code: 1\n"
+    return f"{head}{body}{RULE}\n"
+
+
+@pytest.mark.parametrize(
+    ("run_lines", "outcome", "signature"),
+    [
+        (["# | a.cpp:1:1: error: no\n# | 1 error generated.", "# | bad sum"], "fail", "bad sum"),
+        (
+            ["# | error: CHECK: expected string not found in input\n# | // CHECK: DEVICE_LOST"],
+            "fail",
+            "CHECK: DEVICE_LOST",
+        ),
+        (
+            ["# error: command failed with exit status: -11\n# | error: '<stdin>' is empty."],
+            "crash",
+            "is empty",
+        ),
+    ],
+)
+def test_the_kind_comes_from_what_the_failing_line_printed(triage, run_lines, outcome, signature):
+    result = triage(report(*run_lines))["a.cpp"]
+    assert result.outcome == outcome
+    assert signature in result.signature
+
+
 def test_a_failure_in_every_pre_commit_is_no_flake_and_not_this_changes_fault(triage):
     for revision in ("one", "two", "two"):
         triage(SCATTER, "--record", "--revision", revision)

@@ -1,3 +1,4 @@
+import dataclasses
 import random
 
 import pytest
@@ -14,15 +15,15 @@ from sycl_suite.verdicts.statistics import Rate
     [
         ("p", "pass", 1),
         ("s", "skipped", 1),
-        ("f", "regression", 6),
-        ("c", "regression", 6),
+        ("f", "regression", 8),
+        ("c", "regression", 8),
         ("b", "regression", 1),
         ("h", "hang", 2),
         ("fp", "flaky", 2),
         ("hp", "flaky", 2),
         ("fffffp", "flaky", 6),
         ("hf", "regression", 3),
-        ("fl", "regression", 6),
+        ("fl", "regression", 8),
         ("d", "infrastructure", 1),
         ("n", "infrastructure", 1),
         ("hn", "infrastructure", 2),
@@ -94,6 +95,13 @@ def test_a_test_that_never_hung_gets_no_extra_time_limits(desk):
     assert (result.verdict, len(result.attempts)) == ("hang", 2)
 
 
+def test_a_short_history_of_hangs_costs_a_bounded_number_of_time_limits(desk):
+    desk.history("hp")
+    judge, hang = desk.judge(), dataclasses.replace(desk.attempt("h"), duration=100)
+    assert judge.wants_another("A/t.cpp", "opencl:cpu", [hang] * 5)
+    assert not judge.wants_another("A/t.cpp", "opencl:cpu", [hang] * 11)
+
+
 @pytest.mark.parametrize("rate", [0.02, 0.2, 0.5])
 def test_flakes_with_history_almost_never_block(desk, rate):
     dice, judge = random.Random(1), desk.judge()
@@ -139,6 +147,9 @@ def test_baseline_names(desk):
     desk.history("p", revision="a" * 40)
     assert desk.judge(baseline="last").run.baseline == "a" * 40
     assert desk.judge(baseline="a" * 8).run.baseline == "a" * 40
+    desk.history("p", revision="b+changes")
+    desk.history("p", revision="b")
+    assert desk.judge(baseline="last", revision="b").run.baseline == "a" * 40
     with pytest.raises(UsageError, match="no run of the baseline 'other'"):
         desk.judge(baseline="other")
 
