@@ -25,11 +25,13 @@ def options(**values: object) -> list[str]:
     return [f"--{name.replace('_', '-')}={value}" for name, value in values.items() if value]
 
 
-def run(arguments: Sequence[str], *, case: str = "") -> Run:
-    """Runs tests quietly. Without --db among the arguments, no tracker learns of it."""
+def run(arguments: Sequence[str], *, case: str = "", record: bool = False) -> Run:
+    """Runs tests quietly. Without `record`, the user's tracker is neither read nor written."""
     with tempfile.TemporaryDirectory() as scratch:
         results = Path(scratch, "results.json")
-        environment = {**os.environ, "SYCL_SUITE_DB": f"{scratch}/tracker.db"}
+        environment = dict(os.environ)
+        if not record:
+            environment["SYCL_SUITE_DB"] = f"{scratch}/tracker.db"
         if case:
             environment["SYCL_SUITE_CASE"] = case
         finished = subprocess.run(

@@ -1,4 +1,4 @@
-"""The JSON form of a run: what --json writes, and what merge, report and compare read."""
+"""The JSON form of a run: what --json writes, and what merge and compare read."""
 
 import json
 import types

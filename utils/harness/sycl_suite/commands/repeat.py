@@ -32,12 +32,12 @@ def main(args: argparse.Namespace) -> int:
     options = child.options(
         devices=args.device,
         toolchain=args.toolchain,
-        db=tracker.path,
+        db=args.db,
         known_issues=args.known_issues,
         timeout=args.timeout,
         repeat=runs,
     )
-    run = child.run([*options, "--", args.test])
+    run = child.run([*options, "--", args.test], record=True)
     if summary.noteworthy(run) or run.exit_status:
         terminal.show(run)
     for result in run.by_urgency():

@@ -22,8 +22,9 @@ folder={folder}
 scratch=$(mktemp -d) || exit
 trap 'rm -rf "$scratch"' EXIT
 trap 'exit 143' TERM
-cp "$folder/tracker.db" "$scratch" || exit
-{run} --shard="$SLURM_ARRAY_TASK_ID/{shards}" --db="$scratch/tracker.db" \\
+export SYCL_SUITE_DB="$scratch/tracker.db"
+cp "$folder/tracker.db" "$SYCL_SUITE_DB" || exit
+{run} --shard="$SLURM_ARRAY_TASK_ID/{shards}" \\
   --json="$folder/$SLURM_ARRAY_TASK_ID.json" {arguments}
 """
 

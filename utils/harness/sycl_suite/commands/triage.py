@@ -9,6 +9,7 @@ from sycl_suite.model import Run
 from sycl_suite.reports import outputs, terminal
 from sycl_suite.tracker import database, recording
 from sycl_suite.verdicts import judge, known_issues
+from sycl_suite.verdicts.commands import Commands
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +38,7 @@ def main(args: argparse.Namespace) -> int:
     )
     if run.baseline:
         run.baseline = judge.recorded_baseline(tracker, run)
-    run.results = Triage(run, tracker, issues).results(log)
+    run.results = Triage(run, tracker, issues, Commands(args.db, args.known_issues)).results(log)
     run.devices = sorted({result.device for result in run.results})
     if args.record and not tracker.value("SELECT id FROM runs WHERE uuid = ?", run.id):
         tracker.check()

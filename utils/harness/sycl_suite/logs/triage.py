@@ -8,6 +8,7 @@ from sycl_suite.tracker import survey
 from sycl_suite.tracker.database import Database
 from sycl_suite.tracker.history import History
 from sycl_suite.verdicts import rules
+from sycl_suite.verdicts.commands import Commands
 from sycl_suite.verdicts.evidence import Evidence
 from sycl_suite.verdicts.failures import examine
 from sycl_suite.verdicts.known_issues import KnownIssue, matches
@@ -22,8 +23,11 @@ _CLAIMS = {
 
 
 class Triage:
-    def __init__(self, run: Run, tracker: Database, issues: Sequence[KnownIssue]) -> None:
+    def __init__(
+        self, run: Run, tracker: Database, issues: Sequence[KnownIssue], commands: Commands
+    ) -> None:
         self._run, self._tracker, self._issues = run, tracker, issues
+        self._commands = commands
         self._catalogue = survey.Catalogue(tracker)
 
     def results(self, log: Log) -> list[Result]:
@@ -61,11 +65,11 @@ class Triage:
         ]
         claim = result.verdict
         evidence = Evidence(result.attempts, history, issues, whole_test=False)
-        rules.decide(result, evidence, self._run.baseline)
+        rules.decide(result, evidence, self._run.baseline, self._commands)
         if result.verdict is Verdict.INFRASTRUCTURE:
             result.reason = "the device or the machine failed under it"
         elif result.verdict.blocks and claim is not Verdict.FLAKY:
-            _weigh_history(result, history)
+            _weigh_history(result, history, self._commands)
 
     def _silent_hang(self, log: Log) -> Result:
         """The log has only the tests that ended, so the one that hung is among the others."""
@@ -86,14 +90,16 @@ class Triage:
         return result
 
 
-def _weigh_history(result: Result, history: History) -> None:
+def _weigh_history(result: Result, history: History, commands: Commands) -> None:
     """A log rarely has a retry, so the tracker has to say what one would have shown."""
     seen = history.sightings(result.causes)
     if not seen:
         if len(result.attempts) == 1 and result.outcome is not Outcome.BUILD_ERROR:
             result.reason += "; nothing says that it is a flake"
-            repeat = rules.command("repeat", result)
-            result.advice = f"Fix it. To see whether it fails every time, or on main too: {repeat}"
+        result.advice = (
+            "Run it without the change. If it passes there, fix the change; if not, triage this "
+            f"log with --record, then run: {commands.line('track', result)}"
+        )
     elif seen[1].verdict is Verdict.FLAKY and len(result.attempts) == 1:
         result.verdict = Verdict.FLAKY
         result.reason = f"has flaked in this way before: it fails {history.rates.failing}"
@@ -101,7 +107,7 @@ def _weigh_history(result: Result, history: History) -> None:
     elif not seen[1].works and history.latest(1) == [seen[1]]:
         result.advice = (
             "Not a flake, so a rerun will not help; a change made after it began is not to blame. "
-            f"Fix it, or run: {rules.command('track', result)}"
+            f"Fix it, or run: {commands.line('track', result)}"
         )
 
 

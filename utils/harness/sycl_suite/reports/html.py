@@ -6,11 +6,10 @@ from pathlib import Path
 
 import jinja2
 
-from sycl_suite.model import Result, Run, day
+from sycl_suite.model import Attempt, Result, Run, day
 from sycl_suite.reports import summary
 from sycl_suite.tracker.database import Database
 from sycl_suite.tracker.history import Entry, History, Rates
-from sycl_suite.verdicts.statistics import percent
 
 _STRIP_LENGTH = 24
 
@@ -48,7 +47,16 @@ def render(run: Run, db: Path | None) -> str:
         grid=grid,
         devices=sorted({result.device for result in run.results}),
         flaky=sorted(flaky, key=lambda cell: -cell.rates.failing.value),
-        percent=percent,
+        logs=_logs,
         day=day,
     )
     return summary.printable(page)
+
+
+def _logs(result: Result) -> list[tuple[list[int], Attempt]]:
+    """Each different log of a failure, with the numbers of the attempts that printed it."""
+    logs: dict[str, tuple[list[int], Attempt]] = {}
+    for number, attempt in enumerate(result.attempts, 1):
+        if attempt.outcome.failed:
+            logs.setdefault(attempt.log, ([], attempt))[0].append(number)
+    return list(logs.values())

@@ -11,7 +11,7 @@ from sycl_suite.files import write_atomically
 from sycl_suite.model import Run
 
 _FORMATS = {
-    "json": "every result and attempt, for merge, report, compare and your own tools",
+    "json": "every result and attempt, for merge, compare and your own tools",
     "junit": "JUnit XML, with the failed attempts",
     "html": "one self-contained page",
     "markdown": "a summary for a pull request",

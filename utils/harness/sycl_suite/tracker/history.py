@@ -3,7 +3,7 @@
 import itertools
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sycl_suite.model import Failure, Outcome, Verdict, day, label_of
@@ -82,9 +82,12 @@ class Change:
     after: Entry
 
     def __str__(self) -> str:
-        if self.before:
-            return f"after ({self.before.place}) and by ({self.after.place})"
-        return f"by its first recorded run ({self.after.place})"
+        if not self.before:
+            return f"by its first recorded run ({self.after.place})"
+        ends = [self.before, self.after]
+        if self.before.toolchain == self.after.toolchain:
+            ends = [replace(end, toolchain="") for end in ends]
+        return f"after ({ends[0].place}) and by ({ends[1].place})"
 
 
 class History:

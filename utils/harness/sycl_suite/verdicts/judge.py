@@ -14,6 +14,7 @@ from sycl_suite.tracker import database, recording
 from sycl_suite.tracker.database import Database
 from sycl_suite.tracker.history import History
 from sycl_suite.verdicts import known_issues, rules
+from sycl_suite.verdicts.commands import Commands
 from sycl_suite.verdicts.evidence import Evidence
 
 _CHANGED = "+changes"
@@ -66,6 +67,7 @@ class Judge:
         self._repeat = repeat
         self.db = database.location(db)
         self._issues = known_issues.load(issues_file)
+        self._commands = Commands(db, issues_file)
         tracker = Database(self.db, create=True)
         tracker.check()
         if run.baseline:
@@ -96,7 +98,8 @@ class Judge:
         self, test: str, device: str, attempts: Sequence[Attempt], *, xfail: bool = False
     ) -> Result:
         result = Result(test, device, Verdict.PASS, list(attempts), machine=self.run.machine)
-        rules.decide(result, self._evidence(test, device, attempts, xfail), self.run.baseline)
+        evidence = self._evidence(test, device, attempts, xfail)
+        rules.decide(result, evidence, self.run.baseline, self._commands)
         return result
 
     def record(self, *results: Result) -> None:

@@ -1,15 +1,13 @@
 """The rules that turn evidence into a verdict, with its reason and what to do next."""
 
-import shlex
-
-from sycl_suite import locations
-from sycl_suite.model import NO_DEVICE, UNKNOWN_DEVICE, Outcome, Result, Verdict, day
+from sycl_suite.model import Outcome, Result, Verdict, day
 from sycl_suite.tracker.history import Entry, short
+from sycl_suite.verdicts.commands import Commands
 from sycl_suite.verdicts.evidence import Evidence
 from sycl_suite.verdicts.statistics import runs_needed
 
 
-def decide(result: Result, evidence: Evidence, baseline: str) -> None:
+def decide(result: Result, evidence: Evidence, baseline: str, commands: Commands) -> None:
     """Fills in the verdict of `result` and all that explains it."""
     lost = [attempt for attempt in result.attempts if attempt.outcome is Outcome.DEVICE_LOST]
     if result.outcome is Outcome.SKIPPED:
@@ -19,20 +17,13 @@ def decide(result: Result, evidence: Evidence, baseline: str) -> None:
         reason = "the device was lost" if lost else _first_line(result) or "the test did not run"
         _conclude(result, Verdict.INFRASTRUCTURE, reason, "Check the machine, then run it again.")
     elif evidence.failed:
-        _failed(result, evidence, baseline)
+        _failed(result, evidence, baseline, commands)
     elif evidence.unexpected_pass:
         _fixed(result, evidence)
     elif any(attempt.failures for attempt in evidence.sound):
         _known(result, evidence)
     else:
         _passed(result, evidence)
-
-
-def command(name: str, result: Result) -> str:
-    """A triage command for this result."""
-    device = [] if result.device in (NO_DEVICE, UNKNOWN_DEVICE) else ["--device", result.device]
-    start = locations.entry_point()
-    return shlex.join([start[0] if start[1:] else "sycl-suite", name, result.test, *device])
 
 
 def _conclude(result: Result, verdict: Verdict, reason: str, advice: str = "") -> None:
@@ -49,16 +40,17 @@ def _cut_short(evidence: Evidence) -> bool:
     return died and len(evidence.failed) == len(evidence.sound) == 1
 
 
-def _failed(result: Result, evidence: Evidence, baseline: str) -> None:
+def _failed(result: Result, evidence: Evidence, baseline: str, commands: Commands) -> None:
     history, failed = evidence.history, evidence.failed
     result.causes = evidence.unexcused(failed[0])
     if seen := history.sightings(result.causes):
         result.tracked, result.since = True, day(seen[0].finished)
+    track = commands.line("track", result)
     tally = f"{len(failed)} of {len(evidence.sound)} attempts"
     if not evidence.steady and not evidence.flakier:
         past = history.rates.failing
         before = f"; earlier runs failed {past}" if past.events else ""
-        advice = f"Not this change's fault, as far as is known. See: {command('history', result)}"
+        advice = f"Nothing points at this change. See: {commands.line('history', result)}"
         _conclude(result, Verdict.FLAKY, f"failed {tally}{before}", advice)
         return
     if entry := _same_on_baseline(evidence, baseline):
@@ -66,7 +58,7 @@ def _failed(result: Result, evidence: Evidence, baseline: str) -> None:
             f"fails the same way on the baseline {short(baseline)}; "
             f"it began {history.began_failing(entry)}"
         )
-        advice = f"Not this change's fault. Fix it there, or run: {command('track', result)}"
+        advice = f"Not this change's fault. Fix it there, or run: {track}"
         _conclude(result, Verdict.PREEXISTING, reason, advice)
         return
     verdict = Verdict.REGRESSION
@@ -80,7 +72,7 @@ def _failed(result: Result, evidence: Evidence, baseline: str) -> None:
         reason = _every_time(evidence)
     if seen and evidence.steady and seen[1].verdict.blocks and history.latest(1) == [seen[1]]:
         reason += f"; it began {history.began_failing(seen[1])}"
-    advice = f"Fix it, or if the fault is not this change's: {command('track', result)}"
+    advice = f"Fix it, or if the fault is not this change's: {track}"
     _conclude(result, verdict, reason, advice)
 
 
@@ -88,11 +80,8 @@ def _every_time(evidence: Evidence) -> str:
     replays = evidence.replays
     verbs = {Outcome.HANG: "hung", Outcome.CRASH: "crashed"}
     how = " or ".join(dict.fromkeys(verbs.get(attempt.outcome, "failed") for attempt in replays))
-    reason = (
-        f"{how} on all {len(replays)} attempts"
-        if len(replays) > 1
-        else f"{how} on its only attempt"
-    )
+    few = {1: "its only attempt", 2: "both attempts"}
+    reason = f"{how} on {few.get(len(replays), f'all {len(replays)} attempts')}"
     if replays[0].seed is not None:
         reason += f" with seed {replays[0].seed}"
     if len(evidence.failed) < len(evidence.sound):
