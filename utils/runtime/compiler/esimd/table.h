@@ -1,19 +1,20 @@
-// The ESIMD intrinsics: how each is lowered, and the page that lists them.
+// The ESIMD intrinsics. An ESIMD thread is one work-item, and its registers are IR vectors.
 #pragma once
 
 #include "compiler/lowering/call.h"
 
 namespace emu {
 
-/// For any symbol that begins with "llvm.". Null if it needs no lowering, or has none.
+/// Null for an intrinsic that is LLVM's own, or that is not supported.
 const Lowering *findEsimdLowering(llvm::StringRef symbol);
 
-/// Runs before the calls of an ESIMD kernel are lowered.
+/// Before the calls are lowered: reserves SLM, and what split barriers, named barriers and dpasw
+/// need.
 void prepareEsimd(Kernel &kernel);
-/// Runs after that, and turns the kernel's offsets into SLM into addresses.
+/// After they are: makes addresses of local pointers, which ESIMD treats as offsets.
 void rebaseSlm(Kernel &kernel);
 
-/// As Markdown.
+/// The tables of docs/esimd.md.
 std::string esimdIntrinsicsPage();
 
 } // namespace emu

@@ -149,7 +149,9 @@ std::vector<Parameter> parametersOf(const Function &kernel) {
   for (const llvm::Argument &argument : kernel.args()) {
     Type *type = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
     const auto size = static_cast<std::uint32_t>(kernel.getDataLayout().getTypeAllocSize(type));
-    if (argument.hasByValAttr() || !type->isPointerTy())
+    if (isBufferSurface(type))
+      parameters.push_back({ParameterKind::Pointer, size});
+    else if (argument.hasByValAttr() || !type->isPointerTy())
       parameters.push_back({ParameterKind::Value, size});
     else if (type->getPointerAddressSpace() == LocalSpace)
       parameters.push_back({ParameterKind::Local, size});
@@ -157,6 +159,10 @@ std::vector<Parameter> parametersOf(const Function &kernel) {
       parameters.push_back({ParameterKind::Pointer, size});
   }
   return parameters;
+}
+
+bool isBufferSurface(const Type *type) {
+  return type->isTargetExtTy() && type->getTargetExtName() == "spirv.BufferSurfaceINTEL";
 }
 
 bool isEsimd(const Function &kernel) { return kernel.hasFnAttribute("VCFunction"); }

@@ -11,6 +11,8 @@ namespace emu {
 ModuleDescription describe(llvm::Module &module);
 
 std::vector<Parameter> parametersOf(const llvm::Function &kernel);
+/// The type in which a stateful ESIMD accessor arrives. It holds a pointer.
+bool isBufferSurface(const llvm::Type *type);
 bool isEsimd(const llvm::Function &kernel);
 std::uint32_t subGroupSizeOf(const llvm::Function &kernel);
 /// The SLM that an ESIMD kernel declares with slm_init or slm_allocator.

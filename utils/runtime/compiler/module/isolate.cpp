@@ -125,7 +125,7 @@ std::vector<Value *> readArguments(Emitter &emit, const Function &kernel) {
       values.push_back(emit.CreateAddrSpaceCast(copy, argument.getType()));
     } else if (parameters[i].kind == ParameterKind::Local) {
       values.push_back(localPointer(emit, emit.load(emit.getInt64Ty(), slot)));
-    } else if (argument.getType()->isTargetExtTy()) {
+    } else if (argument.getType()->isTargetExtTy() && !isBufferSurface(argument.getType())) {
       throw Unsupported("a parameter of type " + argument.getType()->getTargetExtName());
     } else {
       values.push_back(emit.CreateAlignedLoad(argument.getType(), slot, alignment));

@@ -1,0 +1,138 @@
+// Faults that rewrite the atomics and barriers of a lowered kernel.
+#include "compiler/faults/inject.h"
+#include "compiler/lowering/atomics.h"
+
+#include <llvm/ADT/StringMap.h>
+
+using namespace llvm;
+
+namespace emu {
+namespace {
+
+using Update = AtomicRMWInst;
+/// Is shown each of the program's instructions, with an emitter that stands before it.
+using Fault = std::function<void(Emitter &, Instruction &)>;
+
+Fault onUpdate(Update::BinOp operation, void (*plant)(Emitter &, Update &)) {
+  return [=](Emitter &emit, Instruction &instruction) {
+    if (auto *update = dyn_cast<Update>(&instruction);
+        update && update->getOperation() == operation)
+      plant(emit, *update);
+  };
+}
+
+template <Update::BinOp Other> void perform(Emitter &, Update &update) {
+  update.setOperation(Other);
+}
+
+void subtractionAdds(Emitter &, Instruction &instruction) {
+  auto *update = dyn_cast<Update>(&instruction);
+  if (update && update->getOperation() == Update::Sub)
+    update->setOperation(Update::Add);
+  else if (update && update->getOperation() == Update::FSub)
+    update->setOperation(Update::FAdd);
+}
+
+void dropStore(Emitter &emit, Update &update) {
+  if (emit.kernel.code.esimd)
+    replace(&update,
+            atomicLoad(emit, update.getType(), update.getPointerOperand(), update.getOrdering()));
+}
+
+void swapCompareExchange(Emitter &emit, Instruction &instruction) {
+  if (isa<AtomicCmpXchgInst>(instruction) && emit.kernel.code.esimd)
+    instruction.getOperandUse(1).swap(instruction.getOperandUse(2));
+}
+
+void returnNew(Emitter &emit, Update &update) {
+  replace(&update, emit(emit.Insert(update.clone())) + update.getValOperand());
+}
+
+/// Each half is still atomic, so that a seeded run can switch work-items between them.
+void splitUpdate(Emitter &emit, Update &update) {
+  Value *pointer = update.getPointerOperand();
+  const Expr old = atomicLoad(emit, update.getType(), pointer, update.getOrdering());
+  emit.store(old + update.getValOperand(), pointer)->setAtomic(update.getOrdering());
+  replace(&update, old);
+}
+
+void clobberOtherHalf(Emitter &emit, Instruction &instruction) {
+  if (!isa<Update, AtomicCmpXchgInst>(instruction) ||
+      instruction.getOperand(1)->getType()->getPrimitiveSizeInBits() != 16)
+    return;
+  Value *pointer = instruction.getOperand(0);
+  if (primitiveOf(pointer) == Primitive::OfLane)
+    pointer = cast<CallInst>(pointer)->getArgOperand(0);
+  const Expr address = emit.addressOf(pointer);
+  emit.store(emit.getInt16(0), emit.offsetPointer(pointer, (address ^ 2) - address));
+}
+
+void truncateOperand(Emitter &emit, Update &update) {
+  if (update.getType()->isIntegerTy(64))
+    update.setOperand(1, emit(update.getValOperand()).resized(32).resized(64));
+}
+
+void loseCarry(Emitter &emit, Update &update) {
+  if (!update.getType()->isIntegerTy(64))
+    return;
+  Value *pointer = update.getPointerOperand();
+  const Expr operand = emit(update.getValOperand()), old = emit(emit.Insert(update.clone()));
+  const Expr low = operand.resized(32), carried = (old.resized(32) + low).below(low);
+  atomicUpdate(emit, Update::Sub, pointer, carried.resized(64) << 32, update.getOrdering());
+  replace(&update, old);
+}
+
+void loseFloatBits(Emitter &emit, Instruction &instruction) {
+  constexpr std::uint32_t quietNan = 0x7fc0'0000;
+  const auto *update = dyn_cast<Update>(&instruction);
+  const bool exchanges = update && update->getOperation() == Update::Xchg;
+  if (!exchanges && !(isa<StoreInst>(instruction) && instruction.isAtomic()))
+    return;
+  Use &value = instruction.getOperandUse(exchanges ? 1 : 0);
+  if (!value->getType()->isIntegerTy(32))
+    return;
+  const Expr bits = emit(value), real = bits.as(emit.getFloatTy());
+  value = real.is(real).choose(real.isNot(0).choose(bits, 0), quietNan);
+}
+
+void maximumOfBits(Emitter &emit, Update &update) {
+  replace(&update, atomicUpdate(emit, Update::Max, update.getPointerOperand(),
+                                update.getValOperand(), update.getOrdering()));
+}
+
+void dropBarrier(Emitter &, Instruction &instruction) {
+  if (primitiveOf(&instruction) == Primitive::Barrier)
+    instruction.eraseFromParent();
+}
+
+StringMap<Fault> faults() {
+  return {
+      {"store-dropped", onUpdate(Update::Xchg, dropStore)},
+      {"cmpxchg-swapped", swapCompareExchange},
+      {"umin-signed", onUpdate(Update::UMin, perform<Update::Min>)},
+      {"smax-unsigned", onUpdate(Update::Max, perform<Update::UMax>)},
+      {"sub-adds", subtractionAdds},
+      {"xor-is-or", onUpdate(Update::Xor, perform<Update::Or>)},
+      {"atomic-returns-new", onUpdate(Update::Add, returnNew)},
+      {"atomic-not-atomic", onUpdate(Update::Add, splitUpdate)},
+      {"atomic16-clobbers", clobberOtherHalf},
+      {"atomic64-truncated", onUpdate(Update::Add, truncateOperand)},
+      {"atomic64-carry-lost", onUpdate(Update::Add, loseCarry)},
+      {"float-bits-lost", loseFloatBits},
+      {"fmax-as-integer", onUpdate(Update::FMax, maximumOfBits)},
+      {"barrier-dropped", dropBarrier},
+  };
+}
+
+} // namespace
+
+void injectFault(Kernel &kernel) {
+  if (kernel.variant.fault.empty())
+    return;
+  if (const Fault fault = faults().lookup(kernel.variant.fault))
+    for (Instruction *instruction : allOf(*kernel.body))
+      if (Emitter emit(kernel, instruction); !isInternal(*instruction))
+        fault(emit, *instruction);
+}
+
+} // namespace emu
