@@ -47,6 +47,15 @@ void set(Signal &signal) {
   ++signal.timesSet;
 }
 
+/// Lasts at least a tick: the adapters take equal times for a timer that has wrapped around.
+ze_kernel_timestamp_data_t ticksSince(std::uint64_t nanoseconds, const Device &device) {
+  const std::uint64_t start = device.ticks(nanoseconds);
+  std::uint64_t end = start;
+  while (end == start)
+    end = device.ticks(nanosecondsNow());
+  return {start, end};
+}
+
 const std::shared_ptr<const Command> &marker() {
   static const auto *const command =
       new auto(std::make_shared<const Command>(Command{"synchronization"}));
@@ -163,9 +172,8 @@ void Scheduler::retire(Stream &stream) {
   if (task.command->resets)
     task.command->resets->signal->set = false;
   if (const auto &signal = task.signal) {
-    const std::uint64_t now = nanosecondsNow();
-    signal->ticks = {stream.device->ticks(stream.running ? stream.startedAt : now),
-                     stream.device->ticks(now)};
+    signal->ticks =
+        ticksSince(stream.running ? stream.startedAt : nanosecondsNow(), *stream.device);
     signal->signaller = nullptr;
     set(*signal);
   }

@@ -1,10 +1,7 @@
 // The names that --inject knows.
 #pragma once
 
-#if __has_include("compiler/faults/catalog.h")
 #include "compiler/faults/catalog.h"
-#define EMU_KERNEL_FAULTS
-#endif
 
 #include <string_view>
 #include <vector>
@@ -63,10 +60,8 @@ inline constexpr FaultName driverFaults[] = {
 
 inline std::vector<FaultName> allFaults() {
   std::vector<FaultName> all(std::begin(driverFaults), std::end(driverFaults));
-#ifdef EMU_KERNEL_FAULTS
   for (const auto &fault : kernelFaults)
     all.push_back({fault.name, fault.description});
-#endif
   return all;
 }
 

@@ -2,7 +2,9 @@
 // driver.
 #include "faults/catalog.h"
 #include "settings/settings.h"
+#include "settings/text.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -112,6 +114,19 @@ void selectDriver() {
     set("UR_L0_DISABLE_USM_ALLOCATOR", "1");
 }
 
+/// A selector left over in the shell would have the program pass, unchecked, on another device.
+void warnIfSelectorHidesEmulator() {
+  const std::string selector = environmentValue("ONEAPI_DEVICE_SELECTOR");
+  const auto mayShowEmulator = [](std::string_view term) {
+    const std::string backend(split(term, ':').front());
+    return backend == "*" || backend.starts_with('!') ||
+           strcasecmp(backend.c_str(), "level_zero") == 0;
+  };
+  if (!selector.empty() && std::ranges::none_of(split(selector, ';'), mayShowEmulator))
+    std::fprintf(stderr, "sycl-emu: ONEAPI_DEVICE_SELECTOR='%s' hides the emulator\n",
+                 selector.c_str());
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -120,6 +135,7 @@ int main(int argc, char **argv) {
   if (optind == argc)
     refuseUsage("no program to run; see sycl-emu --help");
   selectDriver();
+  warnIfSelectorHidesEmulator();
   execvp(argv[optind], argv + optind);
   const int cause = errno;
   std::fprintf(stderr, "sycl-emu: cannot run '%s': %s\n", argv[optind], std::strerror(cause));

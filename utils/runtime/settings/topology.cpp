@@ -31,7 +31,7 @@ constexpr Key keys[] = {
     {"fp16", &Group::fp16, 0, 1},
     {"fp64", &Group::fp64, 0, 1},
     {"atomic64", &Group::atomic64, 0, 1},
-    {"timer-hz", &Group::timerHz, 1'000, 1'000'000'000},
+    {"timer-hz", &Group::timerHz, 1'000'000, 1'000'000'000},
 };
 
 [[noreturn]] void refuse(std::string_view part, const std::string &why) {

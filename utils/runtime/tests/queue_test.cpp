@@ -1,4 +1,6 @@
 // Order, asynchrony and replay of commands.
+#include "core/lock.h"
+#include "core/runtime.h"
 #include "tests/session.h"
 
 #include <atomic>
@@ -135,13 +137,13 @@ TEST(Queue, TimestampsAreInTicksOfTheTimer) {
         const auto done = s.event();
         std::uint64_t hostBefore = 0, hostAfter = 0, before = 0, after = 0;
         ok(ze().Device.pfnGetGlobalTimestamps(s.device, &hostBefore, &before));
-        s.launch(list, "appendDigit", s.shared(), 1, done);
+        ok(ze().CommandList.pfnAppendBarrier(list, done, 0, nullptr));
         ok(finish(list));
         ok(ze().Device.pfnGetGlobalTimestamps(s.device, &hostAfter, &after));
         ze_kernel_timestamp_result_t times = {};
         ok(ze().Event.pfnQueryKernelTimestamp(done, &times));
         EXPECT_LE(before, times.global.kernelStart);
-        EXPECT_LE(times.global.kernelStart, times.global.kernelEnd);
+        EXPECT_LT(times.global.kernelStart, times.global.kernelEnd);
         EXPECT_LE(times.global.kernelEnd, after);
         EXPECT_NEAR(after - before, (hostAfter - hostBefore) * 0.0192, 1);
       },
@@ -179,6 +181,11 @@ TEST(Seed, EachLaunchHasItsOwn) {
       schedules[1]);
 }
 
+bool aKernelPolls() {
+  const std::lock_guard guard(driverLock);
+  return runtime().scheduler.busyStreams().front()->polling;
+}
+
 TEST(State, IsPrintedOnASignal) {
   expectExit(0,
              "command list 1: 2 pending\n    running: launch of awaitValue; signals event 1\n"
@@ -190,9 +197,12 @@ TEST(State, IsPrintedOnASignal) {
                std::uint64_t *flag = s.shared();
                s.launch(list, "awaitValue", flag, 1, event);
                s.launch(list, "appendDigit", flag, 1, nullptr, event);
-               std::this_thread::sleep_for(500ms);
+               while (!aKernelPolls())
+                 std::this_thread::sleep_for(1ms);
                raise(SIGQUIT);
-               std::this_thread::sleep_for(500ms);
+               // Standard error is a file here.
+               while (lseek(STDERR_FILENO, 0, SEEK_CUR) == 0)
+                 std::this_thread::sleep_for(1ms);
                std::atomic_ref(*flag).store(1);
                ok(finish(list));
              });

@@ -5,6 +5,11 @@
 #include <cstring>
 #include <unistd.h>
 
+/// checks/host_access.cpp says why its handler may allocate.
+extern "C" [[gnu::visibility("default")]] const char *__tsan_default_options() {
+  return "report_signal_unsafe=0:atexit_sleep_ms=20";
+}
+
 namespace emu::test {
 namespace {
 
