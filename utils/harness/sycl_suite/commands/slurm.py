@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from sycl_suite import arguments, child, locations
+from sycl_suite import arguments, child, locations, runtime
 from sycl_suite.commands.merge import merge_and_report
 from sycl_suite.errors import UsageError
 from sycl_suite.reports import outputs
@@ -19,6 +19,7 @@ _SET_HERE = ("--shard", "--db", "--json", "--junit", "--html", "--markdown", "--
 # SQLite cannot be shared over a network file system, so each task reads its own copy.
 _TASK = """#!/bin/sh
 folder={folder}
+export SYCL_SUITE_RUNTIME={runtime}
 scratch=$(mktemp -d) || exit
 trap 'rm -rf "$scratch"' EXIT
 trap 'exit 143' TERM
@@ -82,6 +83,8 @@ def _submit_and_wait(folder: Path, args: argparse.Namespace) -> None:
         _TASK.format(
             folder=shlex.quote(str(folder)),
             run=shlex.join(child.command("run", f"--seed={random.randrange(1, 2**31)}")),
+            # Built once, here, rather than by every task at the same time.
+            runtime=shlex.quote(str(runtime.prefix() or "")),
             shards=args.shards,
             arguments=shlex.join(args.run),
         )

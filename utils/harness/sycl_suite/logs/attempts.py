@@ -41,7 +41,7 @@ _PASSED = re.compile(r"\bpassed\b", re.IGNORECASE)
 def split_name(name: str) -> tuple[str, str]:
     """The test and, if it is there, the device in "suite :: test [device]"."""
     name = name.partition(" :: ")[2] or name
-    named = re.fullmatch(r"(.+) \[(\w+:\w+)\]", name)
+    named = name.endswith("]") and re.fullmatch(r"(.+) \[(\w+:\w+)\]", name)
     return (named[1], named[2]) if named else (name, "")
 
 
@@ -54,7 +54,9 @@ def device_in(output: str) -> str:
 def command_in(output: str) -> str:
     """The last command that ran."""
     commands = _COMMAND.findall(output)
-    command = commands[-1][:2000] if commands else ""
+    if not commands:
+        return ""
+    command = str(commands[-1][:2000])
     try:
         return shlex.join(shlex.split(command))
     except ValueError:

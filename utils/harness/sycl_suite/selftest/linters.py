@@ -1,4 +1,4 @@
-"""clang-format, clang-tidy, ruff and mypy."""
+"""clang-format, clang-tidy, ruff, mypy and actionlint."""
 
 import fnmatch
 import json
@@ -25,11 +25,17 @@ def format_and_types(tally: Tally) -> None:
         "clang-format": [tools / "clang-format", "--dry-run", "-Werror", *_files(*_CXX)],
         "ruff check": ["ruff", "check", "--quiet", "--no-cache", *python],
         "ruff format": ["ruff", "format", "--quiet", "--no-cache", "--check", *python],
+        "actionlint": [_actionlint(), *(ROOT / ".github/workflows").glob("*.yml")],
         "mypy": ["mypy", "--no-error-summary", "--cache-dir", scratch / "mypy"],
     }
     for name, command in commands.items():
         done = subprocess.run(list(map(str, command)), cwd=ROOT / "utils/harness", check=False)
         tally.add(name, done.returncode == 0)
+
+
+def _actionlint() -> Path:
+    make = [str(ROOT / "utils/setup/make-environment"), "actionlint=1.7.12"]
+    return Path(subprocess.check_output(make, text=True).strip(), "bin/actionlint")
 
 
 def tidy(tally: Tally) -> None:

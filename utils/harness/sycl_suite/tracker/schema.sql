@@ -41,6 +41,7 @@ CREATE TABLE results (
   UNIQUE (series, finished)
 );
 CREATE INDEX results_by_run ON results (run, series);
+CREATE INDEX working ON results (series, finished) WHERE verdict IN ('pass', 'fixed', 'flaky');
 CREATE INDEX flakes ON results (series, ordinal, retries, failed, hung, finished)
   WHERE verdict = 'flaky';
 
