@@ -21,7 +21,7 @@ _GENERATED = ROOT / "utils/setup/generated-files.txt"
 def format_and_types(tally: Tally) -> None:
     tools, scratch = toolchain.resolve(None).tools, locations.build_root() / "lint"
     python = [*_files(".py")]
-    commands = {
+    commands: dict[str, list[str | Path]] = {
         "clang-format": [tools / "clang-format", "--dry-run", "-Werror", *_files(*_CXX)],
         "ruff check": ["ruff", "check", "--quiet", "--no-cache", *python],
         "ruff format": ["ruff", "format", "--quiet", "--no-cache", "--check", *python],

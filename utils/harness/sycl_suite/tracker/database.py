@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from sycl_suite import locations
-from sycl_suite.errors import UsageError
+from sycl_suite.errors import InfrastructureError, UsageError
 from sycl_suite.files import locked
-from sycl_suite.model import ExitStatus
 
 VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"SYCL")
@@ -25,10 +24,8 @@ class TrackerError(UsageError):
     """The tracker cannot be used."""
 
 
-class StorageError(TrackerError):
+class StorageError(TrackerError, InfrastructureError):
     """The machine is at fault, not the file."""
-
-    exit_status = ExitStatus.INFRASTRUCTURE
 
 
 def add_argument(parser: argparse.ArgumentParser) -> None:
@@ -148,7 +145,7 @@ class Database:
                 raise self._damaged(error) from error
             if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
                 raise StorageError(
-                    f"cannot write to the tracker {self.path} ({error}): the disk is full or "
+                    f"cannot use the tracker {self.path} ({error}): the disk is full or "
                     "failing; what was recorded before is intact"
                 ) from error
             kind = StorageError if code == sqlite3.SQLITE_BUSY else TrackerError
