@@ -28,7 +28,8 @@ add_library(emu_settings STATIC settings/settings.cpp settings/topology.cpp)
 
 file(GLOB driver_sources CONFIGURE_DEPENDS api/*.cpp checks/*.cpp core/*.cpp faults/*.cpp)
 add_library(emu_driver OBJECT ${driver_sources})
-target_link_libraries(emu_driver PUBLIC emu_settings LevelZero::Headers fmt::fmt Threads::Threads
+target_link_libraries(emu_driver PUBLIC emu_settings LevelZero::Headers fmt::fmt-header-only
+                                        Threads::Threads
                                  PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(ze_sycl_emu MODULE)
@@ -40,9 +41,12 @@ target_link_options(ze_sycl_emu PRIVATE "LINKER:-z,nodelete,--no-undefined,--as-
 add_executable(sycl-emu launcher/main.cpp)
 target_compile_definitions(sycl-emu PRIVATE SYCL_EMU_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sycl-emu PRIVATE emu_settings)
-# Loading the shared C++ library would double the launcher's time.
-target_link_options(sycl-emu PRIVATE -static-libstdc++ -static-libgcc)
 add_dependencies(sycl-emu ze_sycl_emu)
+
+# The program under test may have loaded an older C++ library than the one that these were built for.
+foreach(target sycl-emu ze_sycl_emu)
+  target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+endforeach()
 
 install(TARGETS sycl-emu ze_sycl_emu RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 
