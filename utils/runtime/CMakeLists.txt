@@ -26,8 +26,14 @@ endif()
 
 add_library(emu_settings STATIC settings/settings.cpp settings/topology.cpp)
 
-file(GLOB driver_sources CONFIGURE_DEPENDS api/*.cpp checks/*.cpp core/*.cpp faults/*.cpp)
-add_library(emu_driver OBJECT ${driver_sources})
+add_library(emu_driver OBJECT)
+foreach(folder api checks core faults)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  target_sources(emu_driver PRIVATE ${sources})
+  # Headers are most of the compiler's work, so each folder is one unit.
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
+set_target_properties(emu_driver PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_link_libraries(emu_driver PUBLIC emu_settings LevelZero::Headers fmt::fmt-header-only
                                         Threads::Threads
                                  PRIVATE nlohmann_json::nlohmann_json)

@@ -10,8 +10,6 @@ namespace {
 using List = ze_command_list_handle_t;
 using EventHandle = ze_event_handle_t;
 
-Engine &engine() { return *runtime().engine; }
-
 /// A command whose accesses are checked now, and again when it runs.
 template <std::size_t N, typename Body>
 Command touching(const char *what, const std::array<Access, N> &accesses, Body body) {
@@ -56,7 +54,7 @@ void CommandListAppendMemoryCopy(List list, void *to, const void *from, size_t s
                                  EventHandle signal, uint32_t count, EventHandle *waits) {
   const auto copy = [=](const Execution &) {
     if (size > 0)
-      engine().copy(to, from, size);
+      runtime().engine->copy(to, from, size);
   };
   append(list, touching("copy", copyAccesses(to, size, from, size), copy), {signal, count, waits});
 }
@@ -102,7 +100,7 @@ void CommandListAppendMemoryCopyRegion(List list, void *toBase, const ze_copy_re
   const auto copy = [=](const Execution &) {
     for (std::uint32_t z = 0; z < to.slices() && to.span() > 0; ++z)
       for (std::uint32_t y = 0; y < to.region.height; ++y)
-        engine().copy(to.rowPointer(y, z), from.rowPointer(y, z), to.region.width);
+        runtime().engine->copy(to.rowPointer(y, z), from.rowPointer(y, z), to.region.width);
   };
   const auto accesses =
       copyAccesses(to.rowPointer(0, 0), to.span(), from.rowPointer(0, 0), from.span());
@@ -116,7 +114,7 @@ void CommandListAppendMemoryFill(List list, void *to, const void *pattern, size_
   const auto bytes = arrayOf(static_cast<const std::byte *>(pattern), patternSize);
   auto fill = [=, kept = Bytes(bytes.begin(), bytes.end())](const Execution &) {
     if (size > 0)
-      engine().fill(to, kept, size);
+      runtime().engine->fill(to, kept, size);
   };
   const std::array accesses = {Access{"the destination of a fill", to, size}};
   append(list, touching("fill", accesses, std::move(fill)), {signal, count, waits});
@@ -138,7 +136,7 @@ void CommandListAppendWriteGlobalTimestamp(List list, uint64_t *to, EventHandle 
                                            uint32_t count, EventHandle *waits) {
   const auto write = [to](const Execution &execution) {
     const std::uint64_t ticks = execution.device.ticks(nanosecondsNow());
-    engine().copy(to, &ticks, sizeof ticks);
+    runtime().engine->copy(to, &ticks, sizeof ticks);
   };
   const std::array accesses = {Access{"the destination of a timestamp", to, sizeof *to}};
   append(list, touching("timestamp", accesses, write), {signal, count, waits});
@@ -154,7 +152,7 @@ void CommandListAppendQueryKernelTimestamps(List list, uint32_t eventCount, Even
     const auto write = [to, event = get<Event>(handle)](const Execution &) {
       const std::lock_guard guard(driverLock);
       const ze_kernel_timestamp_result_t result = {event->signal->ticks, event->signal->ticks};
-      engine().copy(to, &result, size);
+      runtime().engine->copy(to, &result, size);
     };
     const std::array accesses = {Access{"the destination of a timestamp", to, size}};
     append(list, touching("timestamp query", accesses, write), {});

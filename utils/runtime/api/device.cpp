@@ -15,15 +15,13 @@ constexpr std::uint32_t ipVersion = 12U << 22 | 61U << 14 | 7;
 /// Older adapters shift by this many bits, so 64 would overflow.
 constexpr std::uint32_t timestampBits = 60;
 
-const EngineInfo &engine() { return runtime().engine->info(); }
-
 std::string nameOf(const Device &device) {
   std::string position;
   if (settings().topology.size() > 1 || device.shape.devices > 1 || device.shape.tiles > 1)
     position = fmt::format(" {}.{}", device.driverIndex, device.cardIndex);
   if (device.tileIndex)
     position += fmt::format(".{}", *device.tileIndex);
-  return fmt::format("sycl-emu emulator{} ({})", position, engine().name);
+  return fmt::format("sycl-emu emulator{} ({})", position, engineInfo().name);
 }
 
 void DeviceGet(ze_driver_handle_t driver, uint32_t *count, ze_device_handle_t *devices) {
@@ -50,11 +48,11 @@ void DeviceGetProperties(ze_device_handle_t handle, ze_device_properties_t *out)
   properties.flags = device->root ? ZE_DEVICE_PROPERTY_FLAG_SUBDEVICE : 0;
   properties.subdeviceId = device->root ? *device->tileIndex : 0;
   properties.coreClockRate = 1000;
-  properties.maxMemAllocSize = engine().memoryBytes;
+  properties.maxMemAllocSize = engineInfo().memoryBytes;
   properties.maxHardwareContexts = 1U << 16;
   properties.numThreadsPerEU = 1;
   properties.physicalEUSimdWidth = 16;
-  properties.numEUsPerSubslice = engine().computeUnits;
+  properties.numEUsPerSubslice = engineInfo().computeUnits;
   properties.numSubslicesPerSlice = device->shape.slices;
   properties.numSlices = std::max<std::size_t>(device->subDevices.size(), 1);
   properties.timerResolution =
@@ -67,18 +65,18 @@ void DeviceGetProperties(ze_device_handle_t handle, ze_device_properties_t *out)
   if (auto *version = extension<newer::IpVersion>(out, newer::IpVersion::type))
     version->ipVersion = ipVersion;
   if (auto *units = extension<ze_eu_count_ext_t>(out, ZE_STRUCTURE_TYPE_EU_COUNT_EXT))
-    units->numTotalEUs = engine().computeUnits * device->shape.slices * properties.numSlices;
+    units->numTotalEUs = engineInfo().computeUnits * device->shape.slices * properties.numSlices;
 }
 
 void DeviceGetComputeProperties(ze_device_handle_t device, ze_device_compute_properties_t *out) {
   get<Device>(device);
   auto &properties = cleared(out, ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES);
   properties.maxTotalGroupSize = properties.maxGroupSizeX = properties.maxGroupSizeY =
-      properties.maxGroupSizeZ = engine().maxGroupSize;
+      properties.maxGroupSizeZ = engineInfo().maxGroupSize;
   properties.maxGroupCountX = properties.maxGroupCountY = properties.maxGroupCountZ = UINT32_MAX;
-  properties.maxSharedLocalMemory = engine().localMemoryBytes;
-  properties.numSubGroupSizes = engine().subGroupSizes.size();
-  std::ranges::copy(engine().subGroupSizes, properties.subGroupSizes);
+  properties.maxSharedLocalMemory = engineInfo().localMemoryBytes;
+  properties.numSubGroupSizes = engineInfo().subGroupSizes.size();
+  std::ranges::copy(engineInfo().subGroupSizes, properties.subGroupSizes);
 }
 
 void DeviceGetModuleProperties(ze_device_handle_t device, ze_device_module_properties_t *out) {
@@ -95,7 +93,7 @@ void DeviceGetModuleProperties(ze_device_handle_t device, ze_device_module_prope
   properties.fp16flags = shape.fp16 * ieee;
   properties.fp32flags = ieee;
   properties.fp64flags = shape.fp64 * ieee;
-  properties.maxArgumentsSize = engine().maxArgumentBytes;
+  properties.maxArgumentsSize = engineInfo().maxArgumentBytes;
   properties.printfBufferSize = 4 << 20;
   if (auto *atomics = extension<ze_float_atomic_ext_properties_t>(
           out, ZE_STRUCTURE_TYPE_FLOAT_ATOMIC_EXT_PROPERTIES)) {
@@ -130,7 +128,7 @@ void DeviceGetMemoryProperties(ze_device_handle_t device, uint32_t *count,
     cleared(&memory, ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES);
     memory.maxClockRate = 1000;
     memory.maxBusWidth = 64;
-    memory.totalSize = engine().memoryBytes;
+    memory.totalSize = engineInfo().memoryBytes;
     copyText("DDR", memory.name);
     constexpr auto type = ZE_STRUCTURE_TYPE_DEVICE_MEMORY_EXT_PROPERTIES;
     if (auto *details = extension<ze_device_memory_ext_properties_t>(&memory, type))

@@ -51,6 +51,8 @@ template <auto Function> auto entry(const char *name) {
 /// The entry point for a function that is named as in the specification, less its "ze".
 #define EMU_ENTRY(function) entry<&function>("ze" #function)
 
+inline const EngineInfo &engineInfo() { return runtime().engine->info(); }
+
 /// An array parameter.
 template <typename T> std::span<T> arrayOf(T *first, std::size_t count) {
   return count == 0 ? std::span<T>() : std::span(&required(first), count);

@@ -11,8 +11,6 @@
 namespace emu {
 namespace {
 
-const EngineInfo &engine() { return runtime().engine->info(); }
-
 ze_result_t KernelCreate(ze_module_handle_t handle, const ze_kernel_desc_t *desc,
                          ze_kernel_handle_t *out) {
   const auto module = get<Module>(handle);
@@ -53,8 +51,9 @@ void KernelSetArgumentValue(ze_kernel_handle_t handle, uint32_t index, size_t si
 ze_result_t KernelSetGroupSize(ze_kernel_handle_t handle, uint32_t x, uint32_t y, uint32_t z) {
   const auto kernel = get<Kernel>(handle);
   const Extent size = {x, y, z}, demanded = kernel->info().requiredGroupSize;
-  if (std::ranges::min(size) == 0 || std::ranges::max(size) > engine().maxGroupSize ||
-      std::uint64_t(x) * y * z > engine().maxGroupSize || (demanded[0] != 0 && demanded != size))
+  if (std::ranges::min(size) == 0 || std::ranges::max(size) > engineInfo().maxGroupSize ||
+      std::uint64_t(x) * y * z > engineInfo().maxGroupSize ||
+      (demanded[0] != 0 && demanded != size))
     return ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION;
   kernel->next.groupSize = size;
   return ZE_RESULT_SUCCESS;
@@ -67,7 +66,7 @@ void KernelSetGlobalOffsetExp(ze_kernel_handle_t kernel, uint32_t x, uint32_t y,
 void KernelSuggestGroupSize(ze_kernel_handle_t kernel, uint32_t rangeX, uint32_t rangeY,
                             uint32_t rangeZ, uint32_t *x, uint32_t *y, uint32_t *z) {
   const Extent size =
-      suggestGroupSize(get<Kernel>(kernel)->info(), engine(), {rangeX, rangeY, rangeZ});
+      suggestGroupSize(get<Kernel>(kernel)->info(), engineInfo(), {rangeX, rangeY, rangeZ});
   required(x) = size[0];
   required(y) = size[1];
   required(z) = size[2];
@@ -117,19 +116,19 @@ void KernelGetProperties(ze_kernel_handle_t handle, ze_kernel_properties_t *out)
   properties.requiredGroupSizeZ = info.requiredGroupSize[2];
   properties.requiredSubgroupSize = info.requiredSubGroupSize;
   properties.maxSubgroupSize = std::max(info.subGroupSize, 1U);
-  properties.maxNumSubgroups = engine().maxGroupSize / properties.maxSubgroupSize;
+  properties.maxNumSubgroups = engineInfo().maxGroupSize / properties.maxSubgroupSize;
   properties.localMemSize = info.staticLocalBytes;
   if (auto *preferred = extension<ze_kernel_preferred_group_size_properties_t>(
           out, ZE_STRUCTURE_TYPE_KERNEL_PREFERRED_GROUP_SIZE_PROPERTIES))
     preferred->preferredMultiple = properties.maxSubgroupSize;
   if (auto *most = extension<newer::KernelMaxGroupSize>(out, newer::KernelMaxGroupSize::type))
-    most->maxGroupSize = engine().maxGroupSize;
+    most->maxGroupSize = engineInfo().maxGroupSize;
 }
 
 /// `counts` gives the number of groups when the launch runs, or nothing after a finding.
 template <typename Counts> Command launchCommand(ze_kernel_handle_t handle, Counts counts) {
   const auto kernel = get<Kernel>(handle);
-  checkLaunch(*kernel, engine());
+  checkLaunch(*kernel, engineInfo());
   auto run = [program = kernel->program.get(), asAppended = kernel->next,
               counts](const Execution &execution) {
     const std::optional<ze_group_count_t> groups = counts();

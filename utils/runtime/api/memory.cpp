@@ -14,8 +14,7 @@ void allocate(MemoryKind kind, ze_context_handle_t context, ze_device_handle_t d
               size_t alignment, void **pointer) {
   get<Context>(context);
   required(pointer) = nullptr;
-  require(size > 0 && size <= runtime().engine->info().memoryBytes,
-          ZE_RESULT_ERROR_UNSUPPORTED_SIZE);
+  require(size > 0 && size <= engineInfo().memoryBytes, ZE_RESULT_ERROR_UNSUPPORTED_SIZE);
   require(alignment == 0 || (std::has_single_bit(alignment) && alignment <= maxAlignment),
           ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT);
   runtime().heap.reclaim(runtime().scheduler.oldestPendingTask());

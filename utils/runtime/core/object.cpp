@@ -9,9 +9,9 @@
 namespace emu {
 namespace {
 
-// A handle is the marker, the kind and a serial number, spaced like the pointers it poses as.
-constexpr std::uint64_t marker = 0x5e;
-constexpr int markerShift = 56, kindShift = 48, serialShift = 4;
+// A handle is the mark, the kind and a serial number, spaced like the pointers it poses as.
+constexpr std::uint64_t handleMark = 0x5e;
+constexpr int markShift = 56, kindShift = 48, serialShift = 4;
 
 std::size_t kindOf(std::uint64_t id) { return (id >> kindShift) & 0xff; }
 std::uint64_t serialOf(std::uint64_t id) { return (id & ((1ULL << kindShift) - 1)) >> serialShift; }
@@ -33,7 +33,7 @@ ObjectKind Object::kind() const { return ObjectKind(kindOf(id)); }
 std::string Object::name() const { return nameOf(id); }
 
 void Objects::add(std::shared_ptr<Object> object, ObjectKind kind, std::shared_ptr<Object> owner) {
-  const std::uint64_t id = marker << markerShift | std::uint64_t(kind) << kindShift |
+  const std::uint64_t id = handleMark << markShift | std::uint64_t(kind) << kindShift |
                            ++created[std::size_t(kind)] << serialShift;
   object->id = id;
   if (owner)
@@ -49,7 +49,7 @@ const std::shared_ptr<Object> &Objects::find(const void *handle, ObjectKind kind
     return found->second;
   require(handle != nullptr, ZE_RESULT_ERROR_INVALID_NULL_HANDLE);
 
-  const bool issued = id >> markerShift == marker && kindOf(id) < objectKindCount &&
+  const bool issued = id >> markShift == handleMark && kindOf(id) < objectKindCount &&
                       serialOf(id) <= created[kindOf(id)];
   const std::string message =
       issued && found == byId.end()

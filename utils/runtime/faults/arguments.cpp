@@ -77,18 +77,19 @@ void keepFirstValue(Dispatch &table) {
        });
 }
 
-constexpr Fault faults[] = {
-    {"union-truncated", damageValues<keepFirstDword>},
-    {"argument-last-byte-lost", damageValues<loseLastByte>},
-    {"argument-padding-cleared", damageValues<clearPadding>},
-    {"argument-tail-dropped", damageValues<dropTail>},
-    {"argument-large-truncated", damageValues<truncateLarge>},
-    {"argument-high-half-lost", damageValues<loseHighHalf>},
-    {"argument-stale", keepFirstValue},
-};
-
 } // namespace
 
-std::span<const Fault> argumentFaults() { return faults; }
+std::span<const Fault> argumentFaults() {
+  static constexpr Fault faults[] = {
+      {"union-truncated", damageValues<keepFirstDword>},
+      {"argument-last-byte-lost", damageValues<loseLastByte>},
+      {"argument-padding-cleared", damageValues<clearPadding>},
+      {"argument-tail-dropped", damageValues<dropTail>},
+      {"argument-large-truncated", damageValues<truncateLarge>},
+      {"argument-high-half-lost", damageValues<loseHighHalf>},
+      {"argument-stale", keepFirstValue},
+  };
+  return faults;
+}
 
 } // namespace emu

@@ -122,22 +122,23 @@ void clobberOnPrefetch(Dispatch &table) {
        });
 }
 
-constexpr Fault faults[] = {
-    {"copy-tail-dropped", changeCopies<dropTail>},
-    {"copy-device-to-device-dropped", changeCopies<dropBetweenDevices>},
-    {"copy-offset-ignored", changeCopies<ignoreOffset>},
-    {"copy-overrun", changeCopies<roundUp>},
-    {"fill-pattern-truncated", truncatePattern},
-    {"fill-last-element-dropped", dropLastElement},
-    {"alignment-ignored", changeAllocations<capAlignment>},
-    {"huge-allocation-wraps", changeAllocations<wrapSize>},
-    {"pointer-kind-wrong", changeKinds<sharedAsHost>},
-    {"pointer-interior-unknown", changeKinds<interiorAsUnknown>},
-    {"prefetch-clobbers", clobberOnPrefetch},
-};
-
 } // namespace
 
-std::span<const Fault> memoryFaults() { return faults; }
+std::span<const Fault> memoryFaults() {
+  static constexpr Fault faults[] = {
+      {"copy-tail-dropped", changeCopies<dropTail>},
+      {"copy-device-to-device-dropped", changeCopies<dropBetweenDevices>},
+      {"copy-offset-ignored", changeCopies<ignoreOffset>},
+      {"copy-overrun", changeCopies<roundUp>},
+      {"fill-pattern-truncated", truncatePattern},
+      {"fill-last-element-dropped", dropLastElement},
+      {"alignment-ignored", changeAllocations<capAlignment>},
+      {"huge-allocation-wraps", changeAllocations<wrapSize>},
+      {"pointer-kind-wrong", changeKinds<sharedAsHost>},
+      {"pointer-interior-unknown", changeKinds<interiorAsUnknown>},
+      {"prefetch-clobbers", clobberOnPrefetch},
+  };
+  return faults;
+}
 
 } // namespace emu

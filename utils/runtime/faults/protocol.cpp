@@ -128,25 +128,26 @@ void failBuilds(Dispatch &table) {
   });
 }
 
-constexpr Fault faults[] = {
-    {"stype-cleared", damagePools<clearType>},
-    {"output-stype-cleared", clearOutputType},
-    {"pnext-cycle", damagePools<closeChain>},
-    {"event-lost", loseEvents},
-    {"event-early", signalEarly},
-    {"wait-list-ignored", ignoreWaits},
-    {"event-destroy-fails", failFirstEventDestroy},
-    {"timer-resolution-truncated", truncateTimer},
-    {"timestamps-swapped", swapTimestamps},
-    {"device-lost", loseDevice},
-    {"launch-fails", failLaunches},
-    {"build-fails", failBuilds},
-    {"allocation-fails", failAllocations},
-    {"event-pool-fails", failPools},
-};
-
 } // namespace
 
-std::span<const Fault> protocolFaults() { return faults; }
+std::span<const Fault> protocolFaults() {
+  static constexpr Fault faults[] = {
+      {"stype-cleared", damagePools<clearType>},
+      {"output-stype-cleared", clearOutputType},
+      {"pnext-cycle", damagePools<closeChain>},
+      {"event-lost", loseEvents},
+      {"event-early", signalEarly},
+      {"wait-list-ignored", ignoreWaits},
+      {"event-destroy-fails", failFirstEventDestroy},
+      {"timer-resolution-truncated", truncateTimer},
+      {"timestamps-swapped", swapTimestamps},
+      {"device-lost", loseDevice},
+      {"launch-fails", failLaunches},
+      {"build-fails", failBuilds},
+      {"allocation-fails", failAllocations},
+      {"event-pool-fails", failPools},
+  };
+  return faults;
+}
 
 } // namespace emu

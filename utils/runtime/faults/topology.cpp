@@ -54,14 +54,15 @@ void hideSlice(Dispatch &table) {
        });
 }
 
-constexpr Fault faults[] = {
-    {"device-hidden", hideDevice}, {"devices-reversed", reverseDevices},
-    {"driver-hidden", hideDriver}, {"tile-duplicated", duplicateTile},
-    {"slice-hidden", hideSlice},
-};
-
 } // namespace
 
-std::span<const Fault> topologyFaults() { return faults; }
+std::span<const Fault> topologyFaults() {
+  static constexpr Fault faults[] = {
+      {"device-hidden", hideDevice}, {"devices-reversed", reverseDevices},
+      {"driver-hidden", hideDriver}, {"tile-duplicated", duplicateTile},
+      {"slice-hidden", hideSlice},
+  };
+  return faults;
+}
 
 } // namespace emu

@@ -7,4 +7,5 @@ add_executable(emu_driver_tests
 target_link_libraries(emu_driver_tests PRIVATE emu_driver GTest::gtest_main)
 # These tests are run once, so optimising them would only make the build longer.
 target_compile_options(emu_driver_tests PRIVATE -O0)
+set_target_properties(emu_driver_tests PROPERTIES UNITY_BUILD ON)
 gtest_discover_tests(emu_driver_tests TEST_PREFIX driver. DISCOVERY_MODE PRE_TEST)
