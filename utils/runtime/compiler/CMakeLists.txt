@@ -2,22 +2,34 @@
 
 find_package(LLVM 19.1 REQUIRED CONFIG)
 find_program(SYCL_EMU_LLVM_SPIRV llvm-spirv-${LLVM_VERSION_MAJOR} REQUIRED)
+find_file(SYCL_EMU_LIBDEVICE libdevice.10.bc PATHS ENV CUDA_PATH /usr/local/cuda
+          PATH_SUFFIXES nvvm/libdevice DOC "CUDA's math library, for kernels on an NVIDIA GPU")
 set(SYCL_EMU_LLVM_VERSION ${LLVM_PACKAGE_VERSION} PARENT_SCOPE)
 
 add_library(emu_protocol STATIC protocol.cpp subprocess.cpp)
 target_link_libraries(emu_protocol PRIVATE nlohmann_json::nlohmann_json)
 
-add_library(emu_compiler OBJECT)
+add_executable(sycl-emu-compile)
 foreach(folder . cpu esimd faults lowering module ptx)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/(protocol|subprocess)\\.cpp$")
-  target_sources(emu_compiler PRIVATE ${sources})
+  target_sources(sycl-emu-compile PRIVATE ${sources})
   # Parsing LLVM's headers is most of the work, so each folder is one unit.
   string(MAKE_C_IDENTIFIER ${folder} group)
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
 endforeach()
-set_target_properties(emu_compiler PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-target_include_directories(emu_compiler SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+set_target_properties(sycl-emu-compile PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+target_include_directories(sycl-emu-compile SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 # -Wno-cpp: LLVM 19 includes <ciso646>.
-target_compile_options(emu_compiler PRIVATE -O1 -Wno-cpp)
-target_compile_definitions(emu_compiler PRIVATE EMU_LLVM_SPIRV="${SYCL_EMU_LLVM_SPIRV}")
+target_compile_options(sycl-emu-compile PRIVATE -O1 -Wno-cpp)
+target_compile_definitions(sycl-emu-compile PRIVATE EMU_LLVM_SPIRV="${SYCL_EMU_LLVM_SPIRV}"
+                                                    EMU_LIBDEVICE="${SYCL_EMU_LIBDEVICE}")
+
+llvm_map_components_to_libnames(llvm_libraries bitwriter irreader linker passes nvptxcodegen x86codegen)
+target_link_libraries(sycl-emu-compile PRIVATE emu_protocol ${llvm_libraries})
+# It starts once for each kernel. Relocations and shared libraries would triple that time.
+set_target_properties(sycl-emu-compile PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+target_link_options(sycl-emu-compile PRIVATE -no-pie -static-libstdc++ -static-libgcc
+                    "LINKER:--gc-sections,--as-needed")
+
+install(TARGETS sycl-emu-compile RUNTIME DESTINATION bin)

@@ -50,7 +50,8 @@ inline std::vector<std::uint32_t> argumentOffsets(const std::vector<Parameter> &
   return offsets;
 }
 
-/// The addresses at which one access in the code is known to be valid: `address - low < limit`.
+/// The addresses at which one access in the code is known to be valid: `limit` of them from `low`
+/// on, in steps of the access's alignment.
 struct Window {
   std::uint64_t low = 0;
   std::uint64_t limit = 0;

@@ -5,6 +5,7 @@
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/TargetSelect.h>
+#include <llvm/Transforms/Scalar/Scalarizer.h>
 
 using namespace llvm;
 
@@ -47,6 +48,21 @@ void Backend::adopt(Module &module) const {
 }
 
 void Backend::run(Module &module, StringRef pipeline) const {
+  runPasses(module, [&](PassBuilder &builder, ModulePassManager &passes) {
+    cantFail(builder.parsePassPipeline(passes, pipeline));
+  });
+}
+
+void Backend::scalarise(Function &function) const {
+  runPasses(*function.getParent(), [](PassBuilder &, ModulePassManager &passes) {
+    ScalarizerPass pass;
+    pass.setScalarizeLoadStore(true);
+    passes.addPass(createModuleToFunctionPassAdaptor(std::move(pass)));
+  });
+}
+
+void Backend::runPasses(Module &module,
+                        function_ref<void(PassBuilder &, ModulePassManager &)> addPasses) const {
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;
@@ -58,7 +74,7 @@ void Backend::run(Module &module, StringRef pipeline) const {
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, components, modules);
   ModulePassManager passes;
-  cantFail(builder.parsePassPipeline(passes, pipeline));
+  addPasses(builder, passes);
   passes.run(module, modules);
 }
 

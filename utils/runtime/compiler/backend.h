@@ -4,6 +4,7 @@
 #include "compiler/protocol.h"
 
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PassManager.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace emu {
@@ -16,10 +17,15 @@ public:
   void adopt(llvm::Module &module) const;
   /// Runs a pipeline in the syntax of `opt -passes`.
   void run(llvm::Module &module, llvm::StringRef pipeline) const;
+  /// Splits each operation on a vector into one for each element.
+  void scalarise(llvm::Function &function) const;
   /// An ELF object, or PTX.
   std::string emit(llvm::Module &module) const;
 
 private:
+  void runPasses(llvm::Module &module,
+           llvm::function_ref<void(llvm::PassBuilder &, llvm::ModulePassManager &)> addPasses) const;
+
   std::unique_ptr<llvm::TargetMachine> machine;
 };
 

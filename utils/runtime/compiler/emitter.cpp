@@ -1,5 +1,7 @@
 #include "compiler/emitter.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
@@ -9,6 +11,12 @@ namespace emu {
 Expr Emitter::primitive(Primitive primitive, Type *result, ArrayRef<Value *> operands,
                         StringRef suffix) {
   return (*this)(emitPrimitive(*this, primitive, result, operands, suffix));
+}
+
+CallInst *Emitter::callExternal(StringRef name, Type *result, ArrayRef<Value *> operands) {
+  const auto types = map_to_vector(operands, [](const Value *value) { return value->getType(); });
+  return CreateCall(kernel.module.getOrInsertFunction(name, FunctionType::get(result, types, false)),
+                    operands);
 }
 
 Expr Emitter::fromElements(Type *type, function_ref<Value *(int)> element) {
@@ -41,6 +49,21 @@ void Emitter::onlyIf(Value *condition, function_ref<void()> body) {
   body();
   SetInsertPoint(next);
   SetCurrentDebugLocation(line);
+}
+
+void Emitter::eitherOr(Value *condition, function_ref<void()> ifTrue, function_ref<void()> ifFalse,
+                       MDNode *weights) {
+  Instruction *next = &*GetInsertPoint(), *trueEnd = nullptr, *falseEnd = nullptr;
+  SplitBlockAndInsertIfThenElse(condition, next, &trueEnd, &falseEnd, weights);
+  SetInsertPoint(trueEnd);
+  ifTrue();
+  SetInsertPoint(falseEnd);
+  ifFalse();
+  SetInsertPoint(next);
+}
+
+void Emitter::rarely(Value *condition, function_ref<void()> ifTrue, function_ref<void()> ifFalse) {
+  eitherOr(condition, ifTrue, ifFalse, MDBuilder(getContext()).createUnlikelyBranchWeights());
 }
 
 void Emitter::repeat(function_ref<Value *()> body) {

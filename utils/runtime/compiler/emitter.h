@@ -19,6 +19,9 @@ public:
   Expr int64(std::uint64_t value) { return (*this)(getInt64(value)); }
   Expr primitive(Primitive primitive, llvm::Type *result,
                  llvm::ArrayRef<llvm::Value *> operands = {}, llvm::StringRef suffix = {});
+  /// Calls a function that the engine supplies.
+  llvm::CallInst *callExternal(llvm::StringRef name, llvm::Type *result,
+                               llvm::ArrayRef<llvm::Value *> operands);
 
   /// A value of `type` whose i-th element is `element(i)`.
   Expr fromElements(llvm::Type *type, llvm::function_ref<llvm::Value *(int)> element);
@@ -28,6 +31,12 @@ public:
   Expr iota(llvm::Type *element, unsigned count);
 
   void onlyIf(llvm::Value *condition, llvm::function_ref<void()> body);
+  void eitherOr(llvm::Value *condition, llvm::function_ref<void()> ifTrue,
+                llvm::function_ref<void()> ifFalse, llvm::MDNode *weights = nullptr);
+  /// For a condition that seldom holds.
+  void rarely(
+      llvm::Value *condition, llvm::function_ref<void()> ifTrue,
+      llvm::function_ref<void()> ifFalse = [] {});
   /// Runs `body` once, and again while it returns true.
   void repeat(llvm::function_ref<llvm::Value *()> body);
   /// For each index from `first`, in steps, while it is below `end`.

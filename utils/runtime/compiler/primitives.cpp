@@ -11,7 +11,11 @@ constexpr StringLiteral prefix = "emu.";
 
 void describeEffects(Function &function, Primitive primitive) {
   function.setDoesNotThrow();
-  function.setWillReturn();
+  // Merging two calls would make their sites a variable.
+  function.addFnAttr(Attribute::NoMerge);
+  // A check may end the thread, so no access is moved above it.
+  if (primitive != Primitive::Check && primitive != Primitive::CheckArrival)
+    function.setWillReturn();
   switch (primitive) {
   case Primitive::Barrier:
   case Primitive::SubGroupBarrier:
@@ -23,12 +27,12 @@ void describeEffects(Function &function, Primitive primitive) {
     function.setOnlyAccessesInaccessibleMemory();
     break;
   case Primitive::Clock:
+  case Primitive::Check:
+  case Primitive::CheckArrival:
     function.setOnlyAccessesInaccessibleMemory();
     break;
   case Primitive::Print:
   case Primitive::FailAssertion:
-  case Primitive::Check:
-  case Primitive::CheckArrival:
     break;
   default:
     function.setDoesNotAccessMemory();

@@ -12,6 +12,8 @@
 namespace emu {
 
 inline constexpr std::string_view ptxTarget = "ptx";
+/// The name of the kernel in PTX.
+inline constexpr std::string_view ptxEntry = "emu_kernel";
 
 /// One way to compile a kernel.
 struct Variant {
@@ -19,7 +21,8 @@ struct Variant {
   std::string fault = {};
   bool checks = false;
   bool seeded = false;        ///< Pause at every atomic.
-  bool optimised = false;     ///< Spend compile time, and run a sub-group as one vector.
+  bool optimised = false;     ///< Spend compile time.
+  bool widened = false;       ///< Run a sub-group as one vector, if the kernel allows it.
   bool rowSubGroups = false;  ///< A sub-group's work-items differ in x alone.
   bool fullSubGroups = false; ///< The last sub-group is no smaller than the others.
 

@@ -6,8 +6,6 @@
 #include "engines/common/cache.h"
 #include "engines/common/specialize.h"
 
-#include "compiler_identity.h"
-
 #include <cstring>
 #include <dlfcn.h>
 
@@ -48,7 +46,7 @@ CompiledProgram::CompiledProgram(Engine &engine, const std::vector<ModuleSource>
     request.moduleSizes.push_back(spirv.size());
     joined.append(reinterpret_cast<const char *>(spirv.data()), spirv.size());
   }
-  moduleKey = contentHash(joined) + compilerIdentity;
+  moduleKey = contentHash(joined) + EMU_COMPILER_IDENTITY;
   module = ask<ModuleDescription>(keyOf(request), request, joined);
   placeVariables();
 }

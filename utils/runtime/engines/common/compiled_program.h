@@ -8,6 +8,10 @@
 
 namespace emu {
 
+constexpr std::uint64_t volume(const Extent &extent) {
+  return std::uint64_t{extent[0]} * extent[1] * extent[2];
+}
+
 /// A launch's arguments, laid out for one compiled kernel.
 struct PackedArguments {
   Bytes block;

@@ -130,7 +130,9 @@ bool checkAccess(Group *group, std::uint32_t siteIndex, std::uint64_t address, s
   const std::optional<Object> object = objectMeant(*group, site, address, root);
   std::optional<Finding> finding = judge(site, object, address, size);
   if (!finding) {
-    group->windows[siteIndex] = {object->begin, object->size - size + 1};
+    const std::uint64_t low = alignUp(object->begin, site.alignment);
+    group->windows[siteIndex] = {low,
+                                 (object->begin + object->size - size - low) / site.alignment + 1};
     return true;
   }
   finding->address = address;

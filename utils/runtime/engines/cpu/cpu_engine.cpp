@@ -1,4 +1,5 @@
 // The emulator's memory and identity.
+#include "engines/common/fill.h"
 #include "engines/cpu/address.h"
 #include "engines/cpu/cpu_program.h"
 #include "engines/engines.h"
@@ -58,13 +59,10 @@ public:
     const std::uint64_t piece = alignUp(pieceBytes, pattern.size());
     inPieces(size, piece, [&](std::uint64_t offset, std::uint64_t bytes) {
       std::byte *target = reachable(addressOf(to)) + offset;
-      if (pattern.size() == 1) {
+      if (pattern.size() == 1)
         std::memset(target, static_cast<int>(pattern[0]), bytes);
-        return;
-      }
-      std::memcpy(target, pattern.data(), std::min(pattern.size(), bytes));
-      for (std::uint64_t done = pattern.size(); done < bytes; done *= 2)
-        std::memcpy(target + done, target, std::min(done, bytes - done));
+      else
+        fillByDoubling(target, pattern, bytes, std::memcpy);
     });
   }
 

@@ -10,6 +10,8 @@ namespace {
 /// optimising it takes, or at once if the launch is this large, it gets optimised code.
 constexpr Execution::Clock::duration quickBudget = std::chrono::milliseconds(10);
 constexpr std::uint64_t largeLaunchItems = 1 << 20;
+/// In a smaller group, most lanes of a vector would be idle.
+constexpr std::uint64_t leastWidenedItems = 4;
 
 constexpr const char *portableTarget = "x86-64-v2";
 
@@ -21,8 +23,9 @@ const char *hostTarget() {
 
 Variant optimisedFor(const Launch &launch, const KernelInfo &kernel, Variant variant) {
   variant.optimised = true;
-  if (!launch.seed) {
-    const std::uint64_t items = volume(launch.groupSize);
+  if (const std::uint64_t items = volume(launch.groupSize);
+      !launch.seed && items >= leastWidenedItems) {
+    variant.widened = true;
     variant.rowSubGroups =
         launch.groupSize[0] % kernel.subGroupSize == 0 || launch.groupSize[0] == items;
     variant.fullSubGroups = items % kernel.subGroupSize == 0;

@@ -8,10 +8,6 @@
 
 namespace emu {
 
-constexpr std::uint64_t volume(const Extent &extent) {
-  return std::uint64_t{extent[0]} * extent[1] * extent[2];
-}
-
 struct Grid {
   Grid(const CompiledProgram &program, const LoadedKernel &kernel, const Launch &launch,
        bool checks)

@@ -1,4 +1,4 @@
-// The functions that compiled kernels call. compiler/cpu/primitives.cpp emits the calls.
+// The functions that compiled kernels call. compiler/cpu/hook_calls.cpp emits the calls.
 #pragma once
 
 #include "engines/cpu/group.h"

@@ -1,7 +1,9 @@
 #include "engines/cpu/thread_pool.h"
 
 #include <algorithm>
+#include <cfenv>
 #include <chrono>
+#include <pthread.h>
 #include <sched.h>
 
 namespace emu {
@@ -56,6 +58,9 @@ void ThreadPool::share(std::uint64_t threads, const std::function<void()> &work)
 }
 
 void ThreadPool::help() {
+  pthread_setname_np(pthread_self(), "emu-worker");
+  // A new thread inherits whatever rounding and flushing its creator had set.
+  std::fesetenv(FE_DFL_ENV);
   while (true) {
     spinBriefly([&] { return wanted.load(); });
     std::unique_lock lock(mutex);

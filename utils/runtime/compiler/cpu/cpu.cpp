@@ -1,0 +1,95 @@
+#include "compiler/cpu/cpu.h"
+
+#include "compiler/cpu/context.h"
+#include "compiler/cpu/roots.h"
+#include "compiler/cpu/stages.h"
+
+#include <llvm/IR/DebugInfo.h>
+
+using namespace llvm;
+
+namespace emu {
+namespace {
+
+constexpr StringLiteral simplify = "function(sroa,early-cse<memssa>,"
+                                   "instcombine<no-verify-fixpoint>,simplifycfg)";
+constexpr StringLiteral simplifyLoops =
+    "function(loop-mssa(loop-rotate,licm),loop(loop-unroll-full))";
+
+void markArgumentsInvariant(Kernel &kernel) {
+  for (LoadInst *load : allOf<LoadInst>(*kernel.body))
+    if (const Value *root = rootOf(load->getPointerOperand());
+        root && primitiveOf(root) == Primitive::Arguments)
+      load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load->getContext(), {}));
+}
+
+void useWholeRegisters(Function &function) {
+  function.addFnAttr("prefer-vector-width", "512");
+  function.addFnAttr(Attribute::NullPointerIsValid);
+  function.setDoesNotThrow();
+}
+
+void instrument(Kernel &kernel, const Backend &backend) {
+  markArgumentsInvariant(kernel);
+  if (kernel.variant.checks)
+    insertChecks(kernel);
+  for (CallInst *call : callsOf(*kernel.body, Primitive::OfLane))
+    replace(call, call->getArgOperand(0));
+  removeTraps(kernel);
+  backend.run(kernel.module, "function(loop-simplify)");
+  insertPauses(kernel);
+  markLocalAtomics(kernel);
+  StripDebugInfo(kernel.module);
+}
+
+void optimise(Kernel &kernel, const Backend &backend) {
+  const auto run = [&](StringRef pipeline) { backend.run(kernel.module, pipeline); };
+  run(simplify);
+  run(simplifyLoops);
+  run(simplify);
+  dropProvenChecks(kernel);
+  run("function(dce,sroa)");
+  // Lanes in lock-step cannot wait on one another.
+  const bool wanted = kernel.variant.widened && !kernel.code.esimd && !kernel.code.polls;
+  if (wanted)
+    backend.scalarise(*kernel.body);
+  if (wanted && canWiden(kernel))
+    kernel.code.width = kernel.code.subGroupSize;
+  mapToThreads(kernel);
+  if (kernel.code.width > 1) {
+    run("function(early-cse,instsimplify,lower-switch,mergereturn,loop-simplify,lcssa)");
+    widen(kernel);
+  }
+  lowerLocalAtomics(kernel);
+  run("default<O2>");
+  dropProvenChecks(kernel);
+  run("function(dce,sroa,lcssa)");
+}
+
+} // namespace
+
+std::string compileForCpu(Kernel &kernel, const Backend &backend) {
+  useWholeRegisters(*kernel.body);
+  instrument(kernel, backend);
+  if (kernel.variant.optimised) {
+    optimise(kernel, backend);
+  } else {
+    mapToThreads(kernel);
+    lowerLocalAtomics(kernel);
+    backend.run(kernel.module, "function(sroa,adce)");
+  }
+  if (kernel.variant.checks)
+    untagAccesses(kernel);
+  buildEntry(kernel);
+  useWholeRegisters(*kernel.body);
+  lowerMathCalls(kernel);
+  lowerPrimitives(kernel);
+  backend.run(kernel.module, kernel.variant.optimised
+                                 ? "function(early-cse<memssa>,instcombine<no-verify-fixpoint>,"
+                                   "simplifycfg,loop-mssa(licm),early-cse<memssa>,sink)"
+                                 : "function(early-cse)");
+  verify(kernel.module, "for the CPU");
+  return makeImage(kernel, backend.emit(kernel.module));
+}
+
+} // namespace emu

@@ -1,0 +1,85 @@
+// The primitives that are left at the end: most become calls of engines/cpu/hooks.cpp.
+#include "compiler/cpu/context.h"
+#include "compiler/cpu/stages.h"
+
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+using namespace llvm;
+
+namespace emu {
+namespace {
+
+Expr callHook(Emitter &emit, StringRef name, Type *result, ArrayRef<Value *> operands) {
+  return emit(emit.callExternal(name, result, operands));
+}
+
+/// The hook gets the group first, and returns false to end the launch.
+void failUnless(Emitter &emit, StringRef hook, SmallVector<Value *> operands) {
+  Function &entry = *emit.kernel.body;
+  operands.insert(operands.begin(), entry.getArg(0));
+  const Expr passed = callHook(emit, hook, emit.getInt8Ty(), operands);
+  emit.onlyIf(passed.is(0), [&] {
+    Instruction *end = &*emit.GetInsertPoint();
+    emit.CreateRet(emit.getFalse());
+    end->eraseFromParent();
+  });
+}
+
+Value *lowerPrimitive(Emitter &emit, CallInst &call, Primitive primitive) {
+  const auto operand = [&](unsigned i) { return emit(call.getArgOperand(i)); };
+  Value *group = emit.kernel.body->getArg(0);
+  switch (primitive) {
+  case Primitive::Arguments: {
+    const Expr block = contextPointer(emit, offsetof(GroupContext, arguments));
+    const auto number = [&](std::uint64_t value) {
+      return MDNode::get(emit.getContext(), ConstantAsMetadata::get(emit.getInt64(value)));
+    };
+    auto &load = cast<LoadInst>(*block);
+    load.setMetadata(LLVMContext::MD_dereferenceable, number(emit.kernel.argumentBytes));
+    load.setMetadata(LLVMContext::MD_align, number(8));
+    return block;
+  }
+  case Primitive::LocalMemory:
+    return contextPointer(emit, offsetof(GroupContext, localMemory));
+  case Primitive::Object:
+    return emit.CreateAddrSpaceCast(operand(0), call.getType());
+  case Primitive::IsPrivate:
+    return callHook(emit, "emu_is_private", emit.getInt8Ty(), {group, operand(0)}).isNot(0);
+  case Primitive::Clock:
+    return emit.CreateIntrinsic(call.getType(), Intrinsic::readcyclecounter, {});
+  case Primitive::Print:
+    return callHook(emit, "emu_print", call.getType(), {operand(0), operand(1), operand(2)});
+  case Primitive::FailAssertion:
+    return callHook(emit, "emu_fail_assertion", call.getType(),
+                    {group, operand(0), operand(1), operand(2), operand(3), operand(4)});
+  case Primitive::Check:
+    emit.rarely(~isKnownValid(emit, call, operand(CheckedPosition)), [&] {
+      failUnless(emit, "emu_check_access",
+                 {operand(CheckedSite), operand(CheckedAddress), operand(CheckedSize),
+                  operand(CheckedRoot), operand(CheckedItem), operand(CheckedLane)});
+    });
+    return nullptr;
+  case Primitive::CheckArrival:
+    emit.rarely(operand(1).isNot(operand(2)), [&] {
+      failUnless(emit, "emu_fail_partial_barrier", {operand(0), operand(1), operand(2)});
+    });
+    return nullptr;
+  default:
+    return &call;
+  }
+}
+
+} // namespace
+
+void lowerPrimitives(Kernel &kernel) {
+  for (CallInst *call : allOf<CallInst>(*kernel.body))
+    if (const std::optional<Primitive> primitive = primitiveOf(call)) {
+      Emitter emit(kernel, call);
+      if (Value *result = lowerPrimitive(emit, *call, *primitive); result != call)
+        replace(call, result);
+    }
+  for (CallInst *call : callsOf(*kernel.body, Primitive::Context))
+    replace(call, kernel.body->getArg(0));
+}
+
+} // namespace emu

@@ -1,0 +1,39 @@
+// The stages of the CPU back end, in the order in which they run.
+#pragma once
+
+#include "compiler/emitter.h"
+
+namespace emu {
+
+/// Puts a Check before each access that is not valid by construction.
+void insertChecks(Kernel &kernel);
+/// Makes the kernel behave as on a GPU where the CPU would trap.
+void removeTraps(Kernel &kernel);
+/// Lets other threads run wherever this one may wait for them, and notes what shows progress.
+void insertPauses(Kernel &kernel);
+/// Drops the Checks that optimisation has made constant.
+void dropProvenChecks(Kernel &kernel);
+
+/// Whether a sub-group can run as one vector.
+bool canWiden(Kernel &kernel);
+/// Expresses ids, barriers and shuffles in terms of threads of `code.width` work-items.
+void mapToThreads(Kernel &kernel);
+/// Replaces the body by one that does the work of `code.width` work-items.
+void widen(Kernel &kernel);
+
+/// One host thread runs a whole work-group, so atomics on local memory need no lock. They are
+/// marked while their pointers can be traced, and lowered once the lanes take turns.
+void markLocalAtomics(Kernel &kernel);
+void lowerLocalAtomics(Kernel &kernel);
+
+/// Replaces the body by a KernelEntry.
+void buildEntry(Kernel &kernel);
+/// Clears deviceTag at each access.
+void untagAccesses(Kernel &kernel);
+void lowerMathCalls(Kernel &kernel);
+void lowerPrimitives(Kernel &kernel);
+
+/// Turns an ELF object into bytes that run wherever they are mapped.
+std::string makeImage(Kernel &kernel, llvm::StringRef object);
+
+} // namespace emu

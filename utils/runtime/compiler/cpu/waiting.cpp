@@ -1,0 +1,125 @@
+// Threads take turns, so one that waits on memory has to let the others run.
+#include "compiler/cpu/context.h"
+#include "compiler/cpu/roots.h"
+#include "compiler/cpu/stages.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+using namespace llvm;
+
+namespace emu {
+namespace {
+
+bool isPrivateVariable(Value *pointer) { return isa_and_nonnull<AllocaInst>(rootOf(pointer)); }
+
+/// Whether a value that another thread may change can steer the loop.
+bool watchesMemory(const Loop &loop) {
+  SmallVector<Instruction *> all;
+  for (BasicBlock *block : loop.blocks())
+    append_range(all, make_pointer_range(*block));
+  const bool fenced = any_of(all, IsaPred<FenceInst>);
+  SetVector<Instruction *> watched;
+  for (Instruction *instruction : all)
+    if (!instruction->getType()->isVoidTy() &&
+        (instruction->isAtomic() || instruction->isVolatile() ||
+         (fenced && isa<LoadInst>(instruction) && !isPrivateVariable(instruction->getOperand(0)))))
+      watched.insert(instruction);
+  for (std::size_t i = 0; i < watched.size(); ++i)
+    for (User *user : watched[i]->users()) {
+      auto *next = cast<Instruction>(user);
+      if (!loop.contains(next))
+        continue;
+      // What goes into a private variable is not followed further.
+      if (next->isTerminator() || (isa<StoreInst>(next) && isPrivateVariable(next->getOperand(1))))
+        return true;
+      watched.insert(next);
+    }
+  return false;
+}
+
+void pauseAt(Emitter &emit, SiteKind kind) {
+  emit.primitive(Primitive::Pause, emit.getVoidTy(), {emit.newSite(kind)});
+}
+
+/// The condition under which an instruction shows that its thread is getting somewhere, or null.
+Value *progressBy(Emitter &emit, Instruction &instruction) {
+  if (primitiveOf(&instruction) == Primitive::Clock)
+    return emit.getTrue();
+  const SmallVector<Use *, 2> pointers = accessedPointers(instruction);
+  if (pointers.empty() || isa<LoadInst>(instruction) || isPrivateVariable(*pointers.back()))
+    return nullptr;
+  if (auto *update = dyn_cast<AtomicRMWInst>(&instruction)) {
+    const Expr written =
+        emit(buildAtomicRMWValue(update->getOperation(), emit, update, update->getValOperand()));
+    return written.asInteger().isNot(emit(update).asInteger());
+  }
+  if (auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
+    return emit(exchange->getNewValOperand()).isNot(exchange->getCompareOperand()) &
+           emit.CreateExtractValue(exchange, 1);
+  return emit.getTrue();
+}
+
+void noteProgress(Kernel &kernel, Instruction &instruction) {
+  Emitter emit(kernel, instruction.getNextNode());
+  if (Value *progress = progressBy(emit, instruction)) {
+    const Expr field = contextField(emit, offsetof(GroupContext, progressed));
+    emit.store(emit.load(emit.getInt32Ty(), field) | emit(progress).resized(32), field);
+  }
+}
+
+std::vector<Loop *> loopsThatMayNotEnd(Function &body, DominatorTree &dominators, LoopInfo &loops) {
+  const TargetLibraryInfoImpl libraries;
+  TargetLibraryInfo library(libraries);
+  AssumptionCache assumptions(body);
+  ScalarEvolution evolution(body, library, assumptions, dominators, loops);
+  std::vector<Loop *> found;
+  for (Loop *loop : loops.getLoopsInPreorder())
+    if (!evolution.hasLoopInvariantBackedgeTakenCount(loop))
+      found.push_back(loop);
+  return found;
+}
+
+} // namespace
+
+void insertPauses(Kernel &kernel) {
+  const std::vector<Instruction *> original = allOf(*kernel.body);
+  DominatorTree dominators(*kernel.body);
+  LoopInfo loops(dominators);
+  std::vector<std::pair<Loop *, bool>> open;
+  for (Loop *loop : loopsThatMayNotEnd(*kernel.body, dominators, loops))
+    open.emplace_back(loop, watchesMemory(*loop));
+
+  for (const auto [loop, polls] : open) {
+    BasicBlock *header = loop->getHeader();
+    const auto emitterOn = [&](Instruction *position) {
+      auto emit = std::make_unique<Emitter>(kernel, position);
+      emit->SetCurrentDebugLocation(header->getTerminator()->getDebugLoc());
+      return emit;
+    };
+    // For the state dump, which another host thread writes.
+    const auto entry = emitterOn(loop->getLoopPreheader()->getTerminator());
+    entry->store(entry->newSite(SiteKind::Loop), contextField(*entry, offsetof(GroupContext, loop)))
+        ->setVolatile(true);
+    if (polls) {
+      kernel.code.polls = true;
+      BasicBlock *backEdge = SplitEdge(loop->getLoopLatch(), header, &dominators, &loops);
+      pauseAt(*emitterOn(backEdge->getTerminator()), SiteKind::Poll);
+    }
+  }
+  for (Instruction *instruction : original) {
+    if (Emitter emit(kernel, instruction); kernel.variant.seeded && !isInternal(*instruction) &&
+                                           instruction->isAtomic() && !isa<FenceInst>(instruction))
+      pauseAt(emit, SiteKind::Yield);
+    if (kernel.code.polls && !instruction->isTerminator() && !isa<PHINode>(instruction))
+      noteProgress(kernel, *instruction);
+  }
+}
+
+} // namespace emu

@@ -1,0 +1,18 @@
+// The stages of the PTX back end, in the order in which they run.
+#pragma once
+
+#include "compiler/emitter.h"
+
+namespace emu {
+
+/// SPIR's address spaces mean other things to NVPTX: its generic space is NVPTX's constant one. So
+/// every pointer holds a generic address, and is made generic wherever it is used.
+void useGenericAddresses(Kernel &kernel);
+/// NVPTX has relaxed atomics and fences; the stronger orders are made of those.
+void spellOutOrdering(Kernel &kernel);
+/// Replaces the body by the kernel named ptxEntry, and the primitives by the GPU's own.
+void lowerForGpu(Kernel &kernel);
+/// Brings in the math functions that the kernel calls.
+void linkLibdevice(Kernel &kernel);
+
+} // namespace emu

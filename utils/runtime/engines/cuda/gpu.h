@@ -1,0 +1,50 @@
+// The part of the CUDA driver API that the engine uses. It is loaded at run time, so nothing needs
+// CUDA on a machine without it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace emu {
+
+class Gpu {
+public:
+  using Handle = void *;
+  using Status = int;
+  static constexpr Status success = 0;
+
+  /// The first GPU that CUDA_VISIBLE_DEVICES leaves. Throws std::runtime_error if there is none.
+  Gpu();
+
+  /// Calls a function of the API, in the GPU's context. The operands must have the exact types of
+  /// its parameters.
+  template <typename... Operands> Status call(const char *function, Operands... operands) const {
+    if (context)
+      find<Handle>("cuCtxSetCurrent")(context);
+    return find<Operands...>(function)(operands...);
+  }
+  /// Throws std::runtime_error if the call fails.
+  template <typename... Operands> void require(const char *function, Operands... operands) const {
+    check(function, call(function, operands...));
+  }
+
+  /// The calling thread's own, so that queues run side by side.
+  Handle stream() const;
+  int attribute(int which) const;
+  std::string describe(Status status) const;
+
+  int device = 0;
+
+private:
+  template <typename... Operands> auto find(const char *function) const {
+    return reinterpret_cast<Status (*)(Operands...)>(address(function));
+  }
+  void *address(const char *function) const;
+  void check(const char *function, Status status) const;
+
+  void *library = nullptr;
+  Handle context = nullptr;
+};
+
+} // namespace emu
