@@ -23,8 +23,9 @@ public:
   std::string emit(llvm::Module &module) const;
 
 private:
-  void runPasses(llvm::Module &module,
-           llvm::function_ref<void(llvm::PassBuilder &, llvm::ModulePassManager &)> addPasses) const;
+  void runPasses(
+      llvm::Module &module,
+      llvm::function_ref<void(llvm::PassBuilder &, llvm::ModulePassManager &)> addPasses) const;
 
   std::unique_ptr<llvm::TargetMachine> machine;
 };

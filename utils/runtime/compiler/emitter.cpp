@@ -15,8 +15,8 @@ Expr Emitter::primitive(Primitive primitive, Type *result, ArrayRef<Value *> ope
 
 CallInst *Emitter::callExternal(StringRef name, Type *result, ArrayRef<Value *> operands) {
   const auto types = map_to_vector(operands, [](const Value *value) { return value->getType(); });
-  return CreateCall(kernel.module.getOrInsertFunction(name, FunctionType::get(result, types, false)),
-                    operands);
+  return CreateCall(
+      kernel.module.getOrInsertFunction(name, FunctionType::get(result, types, false)), operands);
 }
 
 Expr Emitter::fromElements(Type *type, function_ref<Value *(int)> element) {

@@ -6,8 +6,8 @@
 
 namespace emu {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, target, fault, checks, seeded, optimised, widened, rowSubGroups,
-                                   fullSubGroups)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, target, fault, checks, seeded, optimised, widened,
+                                   rowSubGroups, fullSubGroups)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, moduleSizes, kernel, variant)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Span, offset, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Relocation, at, target)

@@ -167,8 +167,9 @@ Expr isKnownValid(Emitter &emit, const CallInst &check, const Expr &position) {
     return inUnits(position).below((site.privateBytes - size->getZExtValue()) / site.alignment + 1);
   const auto field = [&](std::size_t offset) {
     const Expr windows = contextPointer(emit, offsetof(GroupContext, windows));
-    return emit.load(emit.getInt64Ty(),
-                     emit.offsetPointer(windows, emit.int64(siteOf(check) * sizeof(Window) + offset)));
+    return emit.load(
+        emit.getInt64Ty(),
+        emit.offsetPointer(windows, emit.int64(siteOf(check) * sizeof(Window) + offset)));
   };
   return inUnits(position - field(offsetof(Window, low))).below(field(offsetof(Window, limit)));
 }

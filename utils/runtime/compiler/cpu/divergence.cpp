@@ -173,7 +173,8 @@ Shape Divergence::inferMonotonic(const Instruction &instruction) const {
     const bool whole = countr_zero<std::uint64_t>(stride) >= std::ptrdiff_t(count->getZExtValue());
     return {Shape::Guarded, whole ? stride >> count->getZExtValue() : 0};
   }
-  const bool divides = is_contained({Instruction::UDiv, Instruction::SDiv}, instruction.getOpcode());
+  const bool divides =
+      is_contained({Instruction::UDiv, Instruction::SDiv}, instruction.getOpcode());
   return {Shape::Guarded, divides ? 0 : stride};
 }
 

@@ -21,8 +21,8 @@ struct Shape {
   bool operator==(const Shape &) const = default;
 };
 
-/// Whether the result rises or falls with the first operand, apart from wrapping: it is then strided
-/// if the first and last lanes are as far apart as that would have them.
+/// Whether the result rises or falls with the first operand, apart from wrapping: it is then
+/// strided if the first and last lanes are as far apart as that would have them.
 bool isMonotonic(const llvm::Instruction &instruction);
 
 /// The room that each lane's copy of a private variable takes.

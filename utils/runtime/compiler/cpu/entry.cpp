@@ -19,10 +19,10 @@ bool isRecomputable(const Value *value, int &budget) {
   const auto *instruction = dyn_cast<Instruction>(value);
   if (!instruction)
     return true;
-  const bool pure = instruction->hasMetadata(LLVMContext::MD_invariant_load) ||
-                    (!instruction->mayReadOrWriteMemory() && !instruction->isIntDivRem() &&
-                     !isa<PHINode, FreezeInst>(instruction) &&
-                     primitiveOf(instruction) != Primitive::Math);
+  const bool pure =
+      instruction->hasMetadata(LLVMContext::MD_invariant_load) ||
+      (!instruction->mayReadOrWriteMemory() && !instruction->isIntDivRem() &&
+       !isa<PHINode, FreezeInst>(instruction) && primitiveOf(instruction) != Primitive::Math);
   return isa<AllocaInst>(instruction) ||
          (pure && --budget >= 0 && all_of(instruction->operands(), [&](const Value *operand) {
             return isRecomputable(operand, budget);

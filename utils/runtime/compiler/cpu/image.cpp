@@ -29,7 +29,8 @@ std::string makeImage(Kernel &kernel, StringRef bytes) {
   std::string image(stubs, '\0');
   for (std::size_t i = 0; i < imports.size(); ++i) {
     image += stub;
-    support::endian::write32le(&image[stubs + i * slotBytes + stubOffsetAt], -stubs - stubJumpBytes);
+    support::endian::write32le(&image[stubs + i * slotBytes + stubOffsetAt],
+                               -stubs - stubJumpBytes);
   }
   std::map<SectionRef, std::uint64_t> starts;
   for (const ELFSectionRef section : object.sections())
@@ -52,8 +53,9 @@ std::string makeImage(Kernel &kernel, StringRef bytes) {
       std::uint64_t target = slot;
       if (type == ELF::R_X86_64_PC32 || type == ELF::R_X86_64_PLT32)
         target = slot < stubs ? stubs + slot : placeOf(symbol);
-      else if (slot >= stubs || (type != ELF::R_X86_64_GOTPCREL && type != ELF::R_X86_64_GOTPCRELX &&
-                                 type != ELF::R_X86_64_REX_GOTPCRELX))
+      else if (slot >= stubs ||
+               (type != ELF::R_X86_64_GOTPCREL && type != ELF::R_X86_64_GOTPCRELX &&
+                type != ELF::R_X86_64_REX_GOTPCRELX))
         throw std::runtime_error("the kernel's code has a relocation of type " +
                                  std::to_string(type));
       support::endian::write32le(&image[at], target + cantFail(relocation.getAddend()) - at);

@@ -43,8 +43,9 @@ Value *LaneEmitter::emitAccess(Instruction &access, Value *mask) {
     if (loaded)
       CreateStore(result, loaded);
   };
-  rarely(~(*this)(CreateFreeze(guardOf(pointer))), [&] { keep(scattered()); },
-         [&] { keep(together()); });
+  rarely(
+      ~(*this)(CreateFreeze(guardOf(pointer))), [&] { keep(scattered()); },
+      [&] { keep(together()); });
   return loaded ? &*read(loaded) : nullptr;
 }
 

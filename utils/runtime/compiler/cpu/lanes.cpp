@@ -48,7 +48,8 @@ Expr LaneEmitter::among(Value *mask, Value *condition) {
   return (*this)(known && known->isAllOnesValue() ? condition : CreateLogicalAnd(mask, condition));
 }
 
-Instruction *LaneEmitter::copy(const Instruction &instruction, function_ref<Value *(Value *)> operand) {
+Instruction *LaneEmitter::copy(const Instruction &instruction,
+                               function_ref<Value *(Value *)> operand) {
   Instruction *twin = instruction.clone();
   for (Use &use : twin->operands())
     if (!isa<Function>(use))
@@ -89,8 +90,8 @@ Value *LaneEmitter::emitGuard(Instruction &instruction) {
   const auto *extreme = dyn_cast<MinMaxIntrinsic>(&instruction);
   const bool isSigned = extreme ? extreme->isSigned()
                                 : is_contained<unsigned>({Instruction::SExt, Instruction::AShr,
-                                                Instruction::SDiv, Instruction::SRem},
-                                               instruction.getOpcode());
+                                                          Instruction::SDiv, Instruction::SRem},
+                                                         instruction.getOpcode());
   const Expr low = stride > 0 ? first : last, high = stride > 0 ? last : first;
   holds = holds & (isSigned ? low < high : low.below(high));
   if (isa<CastInst>(instruction))
@@ -99,8 +100,8 @@ Value *LaneEmitter::emitGuard(Instruction &instruction) {
     const Expr kept = scalarOf(instruction.getOperand(1));
     holds = holds & (kept & (kept + 1)).is(0);
   }
-  const Expr end = (*this)(
-      copy(instruction, [&](Value *operand) { return operand == rising ? last : scalarOf(operand); }));
+  const Expr end = (*this)(copy(
+      instruction, [&](Value *operand) { return operand == rising ? last : scalarOf(operand); }));
   return holds & (end - scalarOf(&instruction)).is(shapeOf(&instruction).stride * (width - 1));
 }
 
@@ -114,8 +115,8 @@ Value *LaneEmitter::emitLaneByLane(Instruction &instruction, Value *mask) {
     Value *result = copy(instruction, [&](Value *operand) { return inLane(operand, lane); });
     if (results && type->isStructTy())
       for (unsigned i = 0; i < type->getStructNumElements(); ++i) {
-        Value *member = withElement(CreateExtractValue(read(results), i), lane,
-                                    CreateExtractValue(result, i));
+        Value *member =
+            withElement(CreateExtractValue(read(results), i), lane, CreateExtractValue(result, i));
         CreateStore(CreateInsertValue(read(results), member, i), results);
       }
     else if (results)
@@ -169,8 +170,8 @@ Value *LaneEmitter::emitVector(Instruction &instruction, Value *mask) {
   // The divisor was made safe in the active lanes alone.
   if (twin->isIntDivRem() && !isa<Constant>(twin->getOperand(1))) {
     IRBuilder<> before(twin);
-    twin->setOperand(1, before.CreateSelect(mask, twin->getOperand(1),
-                                            ConstantInt::get(twin->getType(), 1)));
+    twin->setOperand(
+        1, before.CreateSelect(mask, twin->getOperand(1), ConstantInt::get(twin->getType(), 1)));
   }
   return twin;
 }

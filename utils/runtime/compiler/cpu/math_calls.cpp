@@ -1,4 +1,5 @@
-// Math functions: the common ones from SLEEF, a register at a time, and the rest from the C library.
+// Math functions: the common ones from SLEEF, a register at a time, and the rest from the C
+// library.
 #include "compiler/cpu/stages.h"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -39,8 +40,8 @@ Value *callMath(Emitter &emit, CallInst &call, const InstructionSet &set) {
       count == 1 || accuracy.empty() ? 1 : set.registerBits / element->getScalarSizeInBits();
   const std::string symbol =
       accuracy.empty() ? (name + (element->isFloatTy() ? "f" : "")).str()
-                       : ("Sleef_" + name + (element->isFloatTy() ? "f" : "d") + Twine(lanes) + "_" +
-                          accuracy + (lanes == 1 ? set.scalarSuffix : set.vectorSuffix))
+                       : ("Sleef_" + name + (element->isFloatTy() ? "f" : "d") + Twine(lanes) +
+                          "_" + accuracy + (lanes == 1 ? set.scalarSuffix : set.vectorSuffix))
                              .str();
   const auto part = [&](unsigned first) {
     SmallVector<int> indices;

@@ -38,9 +38,9 @@ Value *sharedMemory(Emitter &emit) {
   Module &module = emit.kernel.module;
   Type *bytes = ArrayType::get(emit.getInt8Ty(), 0);
   Constant *memory = module.getOrInsertGlobal("emu_local", bytes, [&] {
-    auto *variable = new llvm::GlobalVariable(module, bytes, false, GlobalValue::ExternalLinkage,
-                                              nullptr, "emu_local", nullptr,
-                                              GlobalValue::NotThreadLocal, sharedSpace);
+    auto *variable =
+        new llvm::GlobalVariable(module, bytes, false, GlobalValue::ExternalLinkage, nullptr,
+                                 "emu_local", nullptr, GlobalValue::NotThreadLocal, sharedSpace);
     variable->setAlignment(Align(variableGap));
     return variable;
   });
@@ -107,9 +107,9 @@ void annotate(Function &entry, StringRef property, unsigned value) {
   Constant *number = ConstantInt::get(Type::getInt32Ty(context), value);
   entry.getParent()
       ->getOrInsertNamedMetadata("nvvm.annotations")
-      ->addOperand(MDNode::get(context, {ValueAsMetadata::get(&entry),
-                                         MDString::get(context, property),
-                                         ValueAsMetadata::get(number)}));
+      ->addOperand(
+          MDNode::get(context, {ValueAsMetadata::get(&entry), MDString::get(context, property),
+                                ValueAsMetadata::get(number)}));
 }
 
 /// The argument block is its one parameter. With all calls inlined, no vector of i1 is ever passed
@@ -121,8 +121,9 @@ void makeEntry(Kernel &kernel) {
   Function *entry = Function::Create(type, GlobalValue::ExternalLinkage, ptxEntry, kernel.module);
   entry->addFnAttr(Attribute::NullPointerIsValid);
   entry->setConvergent();
-  entry->addParamAttr(0, Attribute::getWithByValType(context, ArrayType::get(Type::getInt64Ty(context),
-                                                                        kernel.argumentBytes / 8)));
+  entry->addParamAttr(
+      0, Attribute::getWithByValType(
+             context, ArrayType::get(Type::getInt64Ty(context), kernel.argumentBytes / 8)));
   entry->splice(entry->end(), kernel.body);
   std::exchange(kernel.body, entry)->eraseFromParent();
   annotate(*entry, "kernel", 1);

@@ -83,7 +83,8 @@ bool CpuProgram::run(const Launch &launch) {
   };
   if (portable)
     return runRest(quick, 0);
-  if (groups * volume(launch.groupSize) >= largeLaunchItems)
+  static const bool eager = std::getenv("SYCL_EMU_OPTIMISE");
+  if (eager || groups * volume(launch.groupSize) >= largeLaunchItems)
     return runRest(optimised, 0);
   // A replay must not depend on the clock or on the cache.
   if (launch.seed)

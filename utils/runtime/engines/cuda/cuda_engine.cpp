@@ -1,4 +1,5 @@
-// An NVIDIA GPU's memory and identity. Host and shared USM are pinned host memory that the GPU maps.
+// An NVIDIA GPU's memory and identity. Host and shared USM are pinned host memory that the GPU
+// maps.
 #include "compiler/abi.h"
 #include "engines/common/fill.h"
 #include "engines/cuda/cuda_program.h"

@@ -72,7 +72,8 @@ bool CudaProgram::run(const Launch &launch) {
   const std::uint64_t groups = volume(launch.groupCount);
   if (groups > maxGroups)
     report({FindingKind::Unsupported,
-            fmt::format("{} work-groups in one launch; the GPU takes {}", groups, maxGroups), name});
+            fmt::format("{} work-groups in one launch; the GPU takes {}", groups, maxGroups),
+            name});
   if (groups == 0 || groups > maxGroups)
     return groups == 0;
   const Loaded &kernel = load(launch);
