@@ -18,6 +18,7 @@ _RUN_LINE = re.compile(r"""^(?:# |\$ ":" "|\+ : ')?RUN: at line \d""", re.MULTIL
 _DIRECTIVE = re.compile(r"\bCHECK[\w-]*:")
 # How this suite's format lays out its attempts under plain lit.
 _OWN_ATTEMPT = re.compile(rf"^Attempt \d+: ({'|'.join(Outcome)})$\n?", re.MULTILINE)
+_OWN_COMMAND = re.compile(r"^tracked: .*\n+reproduce: (.+)", re.MULTILINE)
 _WINDOWS_EXCEPTIONS = 0xC0000000
 _KINDS = {
     Outcome.HANG: re.compile(r"Reached timeout of \d|command reached timeout: True"),
@@ -63,6 +64,12 @@ def command_in(output: str) -> str:
         return command
 
 
+def own_account(output: str) -> tuple[str, str]:
+    """The reason and the command that reproduces it, if `output` is this suite's own report."""
+    command = _OWN_COMMAND.search(output)
+    return (output.strip().partition("\n")[0], command[1]) if command else ("", "")
+
+
 def essential(output: str) -> str:
     """`output` within bounds, and without the RUN lines that passed, whose words would mislead."""
     kept = CappedOutput()
@@ -79,6 +86,8 @@ def from_output(claim: Verdict, output: str, outcome: Outcome | None = None) -> 
     """At least one attempt. `outcome` is given where the log states it."""
     if claim in (Verdict.PASS, Verdict.FIXED, Verdict.SKIPPED):
         return [Attempt(Outcome.SKIPPED if claim is Verdict.SKIPPED else Outcome.PASS)]
+    if outcome and not outcome.ran:
+        return [Attempt(outcome)]
     if own := _OWN_ATTEMPT.split(output)[1:]:
         pairs = zip(own[::2], own[1::2], strict=True)
         return [examine(Attempt(Outcome(kind), output=text)) for kind, text in pairs]

@@ -1,10 +1,12 @@
 """Reads what lit or sycl-suite printed, with whatever a CI service put around it."""
 
 import re
+import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from sycl_suite.logs.log import CODES, Log, refuse_past_limit
+from sycl_suite.logs import attempts
+from sycl_suite.logs.log import CODES, Log, Sighting, refuse_past_limit
 from sycl_suite.model import NO_DEVICE, Outcome, Verdict
 from sycl_suite.supervision.output import CappedOutput
 from sycl_suite.verdicts.signatures import ESCAPES
@@ -35,8 +37,9 @@ _VERDICTS = "|".join(verdict.upper() for verdict in Verdict)
 _OWN_LABEL = r"(.+?)(?: on (\w+:\w+))?"
 _OWN_PROGRESS = re.compile(rf"\[(\d{{1,9}})/(\d{{1,9}})\] ({_VERDICTS}) {_OWN_LABEL} \(.*\)\s*$")
 _OWN_TITLE = re.compile(rf"(?<![A-Za-z])({_VERDICTS}) {_OWN_LABEL}\s*$")
-_OWN_REASONS = {"  crashed on ": Outcome.CRASH, "  does not build": Outcome.BUILD_ERROR}
-_OWN_OUTPUT = re.compile(r"^  (?:\| |cause: +(?=killed by SIG))(.*)", re.MULTILINE)
+_OWN_REASONS = {"crashed on ": Outcome.CRASH, "does not build": Outcome.BUILD_ERROR}
+_NO_REASON = "the log gives this verdict, and ends before it says why"
+_OWN_OUTPUT = re.compile(r"^(?:\| |cause: +(?=killed by SIG))(.*)", re.MULTILINE)
 _MACHINE = re.compile(r"Runner name: '(.+)'")
 #: How Buildbot, GitHub, Jenkins, GitLab, Azure, Travis, CircleCI and Slurm end a job that is late.
 _KILLS = (
@@ -101,7 +104,7 @@ class ConsoleReader:
         self._end_report()
         self._end_run()
         for (name, device), claim in self._awaited.items():
-            self._log.add(name, claim, device=device)
+            self._add_own(name, device, claim)
         return self._log
 
     def _is_in_own_report(self) -> bool:
@@ -166,7 +169,7 @@ class ConsoleReader:
                 self._awaited[key] = claim
                 refuse_past_limit(len(self._awaited))
             else:
-                self._log.add(key[0], claim, device=key[1])
+                self._add_own(*key, claim)
         elif found := _OWN_TITLE.search(line):
             key = (found[2], found[3] or NO_DEVICE)
             if key in self._awaited:
@@ -191,13 +194,16 @@ class ConsoleReader:
             return
         self._passes += report.claim is Verdict.PASS
         output = report.own_text(report.output.text()) if report.prefix else ""
-        outcome = None
         if report.device:
-            outcome = next(
-                (o for words, o in _OWN_REASONS.items() if output.startswith(words)), None
-            )
-            output = "\n".join(_OWN_OUTPUT.findall(output))
-        self._log.add(report.name, report.claim, output, device=report.device, outcome=outcome)
+            self._add_own(report.name, report.device, report.claim, textwrap.dedent(output))
+        else:
+            self._log.add(report.name, report.claim, output)
+
+    def _add_own(self, test: str, device: str, claim: Verdict, text: str = "") -> None:
+        outcome = next((o for words, o in _OWN_REASONS.items() if text.startswith(words)), None)
+        found = attempts.from_output(claim, "\n".join(_OWN_OUTPUT.findall(text)), outcome)
+        reason, command = attempts.own_account(text)
+        self._log.add_own(Sighting(test, device, claim, found, command, reason or _NO_REASON))
 
     def _end_run(self) -> None:
         if self._running:

@@ -6,8 +6,8 @@ from xml.parsers import expat
 
 from sycl_suite.errors import UsageError
 from sycl_suite.logs import attempts
-from sycl_suite.logs.log import Log
-from sycl_suite.model import Attempt, Outcome, Verdict
+from sycl_suite.logs.log import Log, Sighting
+from sycl_suite.model import Outcome, Verdict
 from sycl_suite.reports.summary import printable
 from sycl_suite.supervision.output import CappedOutput
 
@@ -93,9 +93,9 @@ class JunitReader:
         stated = case.properties
         if stated.get("verdict") in list(Verdict) and stated.get("outcome") in list(Outcome):
             claim, outcome = Verdict(stated["verdict"]), Outcome(stated["outcome"])
-            found = attempts.from_output(claim, output, outcome) if outcome.ran else []
-            device = stated.get("device", "")
-            self._log.add_attempts(case.name, device, claim, found or [Attempt(outcome)])
+            found = attempts.from_output(claim, output, outcome)
+            device, *account = (stated.get(name, "") for name in ("device", "reproduce", "reason"))
+            self._log.add_own(Sighting(case.name, device, claim, found, *account))
         elif case.message == "User interrupt":
             self._log.unreported += 1
         else:

@@ -7,7 +7,7 @@ from typing import Any
 
 from sycl_suite import result_file
 from sycl_suite.errors import UsageError
-from sycl_suite.logs.log import CODES, Log
+from sycl_suite.logs.log import CODES, Log, Sighting
 
 _TESTS = re.compile(r'"(?:tests|results)"\s*:\s*\[(?=\s*\{)')
 _INCOMPLETE = re.compile(r'"complete"\s*:\s*false')
@@ -28,7 +28,10 @@ def read(pieces: Iterator[str]) -> Log:
 def _add(entry: Any, log: Log) -> None:
     if "verdict" in entry:
         result = result_file.result_from(entry)
-        log.add_attempts(result.test, result.device, result.verdict, result.attempts)
+        key = (result.test, result.device)
+        log.add_own(
+            Sighting(*key, result.verdict, result.attempts, result.reproduce, result.reason)
+        )
     elif entry["code"] == "SKIPPED":  # What lit calls a test that it was stopped before.
         log.unreported += 1
     else:

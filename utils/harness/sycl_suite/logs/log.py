@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sycl_suite.errors import UsageError
 from sycl_suite.logs import attempts
-from sycl_suite.model import UNKNOWN_DEVICE, Attempt, Outcome, Verdict
+from sycl_suite.model import UNKNOWN_DEVICE, Attempt, Verdict
 
 #: Past this many tests that passed or were skipped, the rest are only counted.
 MOST_PASSES = 50_000
@@ -41,6 +41,8 @@ class Sighting:
     attempts: list[Attempt]
     #: The command that failed, if the log shows it.
     command: str = ""
+    #: Only sycl-suite gives one. Its claim rests on retries and history that a log may not show.
+    reason: str = ""
 
 
 @dataclass
@@ -64,31 +66,25 @@ class Log:
     _devices: dict[str, list[str]] = field(default_factory=dict)
     _reports: Counter[str] = field(default_factory=Counter)
 
-    def add(
-        self,
-        name: str,
-        claim: Verdict,
-        output: str = "",
-        *,
-        device: str = "",
-        seconds: float = 0.0,
-        outcome: Outcome | None = None,
-    ) -> None:
+    def add(self, name: str, claim: Verdict, output: str = "", seconds: float = 0.0) -> None:
         """Adds a test of which the log has only a result code and perhaps the output."""
-        test, named_device = attempts.split_name(name)
+        test, device = attempts.split_name(name)
         if self._is_surplus(test, claim):
             return
         output = attempts.essential(output) if claim.noteworthy else ""
-        found = attempts.from_output(claim, output, outcome)
+        found = attempts.from_output(claim, output)
         found[0].duration = seconds
-        device = device or named_device or attempts.device_in(output)
+        device = device or attempts.device_in(output)
         if claim is Verdict.PASS and self.rerunning and device == UNKNOWN_DEVICE:
             device = self._devices.get(test, [device])[0]
-        self._merge(Sighting(test, device, claim, found, attempts.command_in(output)))
+        reason, command = attempts.own_account(output)
+        command = command or attempts.command_in(output)
+        self._merge(Sighting(test, device, claim, found, command, reason))
 
-    def add_attempts(self, test: str, device: str, claim: Verdict, found: list[Attempt]) -> None:
-        if not self._is_surplus(test, claim):
-            self._merge(Sighting(test, device, claim, found))
+    def add_own(self, sighting: Sighting) -> None:
+        """Adds a test as sycl-suite reported it."""
+        if not self._is_surplus(sighting.test, sighting.claim):
+            self._merge(sighting)
 
     def has_failure_of(self, name: str) -> bool:
         return attempts.split_name(name)[0] in self._devices

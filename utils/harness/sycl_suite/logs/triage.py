@@ -48,10 +48,10 @@ class Triage:
             result.reason, result.advice = _CLAIMS[sighting.claim]
             result.tracked = sighting.claim in (Verdict.KNOWN, Verdict.PREEXISTING)
         elif sighting.claim.noteworthy:
-            self._judge(result)
+            self._judge(result, sighting.reason)
         return result
 
-    def _judge(self, result: Result) -> None:
+    def _judge(self, result: Result, own_reason: str) -> None:
         device = None if result.device == UNKNOWN_DEVICE else result.device
         failures = [failure for attempt in result.attempts for failure in attempt.failures]
         histories = self._catalogue.find(result.test, device)
@@ -70,6 +70,9 @@ class Triage:
             result.reason = "the device or the machine failed under it"
         elif result.verdict.blocks and claim is not Verdict.FLAKY:
             _weigh_history(result, history, self._commands)
+        if own_reason and (result.verdict.blocks or result.verdict is Verdict.FLAKY):
+            result.advice = result.advice if result.verdict is claim else ""
+            result.verdict, result.reason = claim, own_reason
 
     def _silent_hang(self, log: Log) -> Result:
         """The log has only the tests that ended, so the one that hung is among the others."""

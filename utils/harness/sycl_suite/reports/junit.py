@@ -52,7 +52,7 @@ def _add_case(suite: Element, result: Result) -> None:
     seconds = f"{result.duration:.3f}"
     case = _add(suite, "testcase", classname=result.device, name=result.test, time=seconds)
     properties = _add(case, "properties")
-    for name in ("device", "verdict", "outcome", "reproduce"):
+    for name in ("device", "verdict", "outcome", "reason", "reproduce"):
         _add(properties, "property", name=name, value=getattr(result, name))
     failed = [attempt for attempt in result.attempts if attempt.outcome.failed]
     tag = _ELEMENTS.get(result.verdict)

@@ -23,6 +23,7 @@ _SHOWN_CAUSES = 3
 _SHOWN_GROUPS = 5
 #: Hangs that gather on one machine are pointed out when chance explains it less often than this.
 _COINCIDENCE = 0.05
+_SILENT_COMMANDS = re.compile(r"^\$ .*\n(?=\$ )", re.MULTILINE)
 # Control characters and what XML forbids.
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -117,8 +118,9 @@ def causes(result: Result) -> list[str]:
 
 
 def excerpt(text: str, lines: int) -> str:
-    """The start and the end of `text`."""
-    kept = [line[:300] for line in printable(text).strip("\n").splitlines()]
+    """The start and the end of `text`, less the commands that passed without a word."""
+    text = _SILENT_COMMANDS.sub("", printable(text))
+    kept = [line[:300] for line in text.strip("\n").splitlines()]
     if len(kept) > lines:
         head = lines // 3
         kept[head : head - lines] = [f"[{len(kept) - lines} lines left out]"]

@@ -50,7 +50,12 @@ def _failed(result: Result, evidence: Evidence, baseline: str, commands: Command
     if not evidence.steady and not evidence.flakier:
         past = history.rates.failing
         before = f"; earlier runs failed {past}" if past.events else ""
-        advice = f"Nothing points at this change. See: {commands.line('history', result)}"
+        news = (
+            "It has flaked before"
+            if past.events
+            else "Its history is too short to blame the change"
+        )
+        advice = f"{news}, so it does not block. See: {commands.line('history', result)}"
         _conclude(result, Verdict.FLAKY, f"failed {tally}{before}", advice)
         return
     if entry := _same_on_baseline(evidence, baseline):

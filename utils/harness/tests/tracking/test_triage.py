@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -6,6 +7,7 @@ import pytest
 
 from sycl_suite import result_file
 from sycl_suite.logs import log
+from sycl_suite.reports import junit, terminal
 
 RULE = "*" * 20
 WARNING = "WARNING: the variable OLD_BACKEND is deprecated and will fail soon"
@@ -260,3 +262,19 @@ def test_this_suites_own_output(triage, machine, form):
         "dies.cpp": ("opencl:cpu", "crash", "regression"),
     }
     assert "sum: got 1, expected 2" in triage.text
+    bad = next(result for test, result in results.items() if test.endswith("bad.cpp"))
+    assert (bad.reason.startswith("failed on all "), "--seed" in bad.reproduce) == (True, True)
+
+
+@pytest.mark.parametrize("form", ["console", "json", "junit"])
+def test_a_flake_in_the_tracker_does_not_overrule_the_runs_own_verdict(triage, desk, form):
+    desk.history("p", "fp", test="a.cpp")
+    run, console = desk.run({"a.cpp": "f"}), io.StringIO()
+    terminal.Progress(1, console).update(run.results[0])
+    terminal.show(run, console)
+    texts = {
+        "console": console.getvalue(),
+        "json": result_file.dumps(run),
+        "junit": junit.render(run),
+    }
+    assert triage(texts[form])["a.cpp"].verdict == "regression"
