@@ -23,24 +23,32 @@ void allocate(MemoryKind kind, ze_context_handle_t context, ze_device_handle_t d
                                                         : ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY);
 }
 
+template <typename Desc> void checkAllocation(const Desc *desc, ze_structure_type_t type) {
+  checked(desc, type);
+  if (findInChain(desc, ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMPORT_FD) ||
+      findInChain(desc, ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_EXPORT_DESC))
+    refuse(ZE_RESULT_ERROR_UNSUPPORTED_FEATURE,
+           {FindingKind::Unsupported, "external memory is not emulated"});
+}
+
 void MemAllocDevice(ze_context_handle_t context, const ze_device_mem_alloc_desc_t *desc,
                     size_t size, size_t alignment, ze_device_handle_t device, void **pointer) {
-  checked(desc, ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC);
+  checkAllocation(desc, ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC);
   get<Device>(device);
   allocate(MemoryKind::Device, context, device, size, alignment, pointer);
 }
 
 void MemAllocHost(ze_context_handle_t context, const ze_host_mem_alloc_desc_t *desc, size_t size,
                   size_t alignment, void **pointer) {
-  checked(desc, ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);
+  checkAllocation(desc, ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);
   allocate(MemoryKind::Host, context, nullptr, size, alignment, pointer);
 }
 
 void MemAllocShared(ze_context_handle_t context, const ze_device_mem_alloc_desc_t *deviceDesc,
                     const ze_host_mem_alloc_desc_t *hostDesc, size_t size, size_t alignment,
                     ze_device_handle_t device, void **pointer) {
-  checked(deviceDesc, ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC);
-  checked(hostDesc, ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);
+  checkAllocation(deviceDesc, ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC);
+  checkAllocation(hostDesc, ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);
   if (device)
     get<Device>(device);
   allocate(MemoryKind::Shared, context, device, size, alignment, pointer);

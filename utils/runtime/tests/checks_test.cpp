@@ -199,6 +199,17 @@ TEST(Unsupported, Images) {
              [] { ze().Image.pfnCreate(Session().context, nullptr, nullptr, nullptr); });
 }
 
+TEST(Unsupported, ExternalMemory) {
+  expectFinding("unsupported: .*external memory", [](Session &s, bool faulty) {
+    const ze_external_memory_import_fd_t import = {ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMPORT_FD};
+    const ze_host_mem_alloc_desc_t desc = {ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC,
+                                           faulty ? &import : nullptr};
+    void *memory = nullptr;
+    if (ze().Mem.pfnAllocHost(s.context, &desc, 8, 0, &memory) == ZE_RESULT_SUCCESS)
+      ze().Mem.pfnFree(s.context, memory);
+  });
+}
+
 TEST(Transfer, CopyPastTheEnd) {
   expectFinding("out-of-bounds: .*the destination of a copy .29 bytes.*28 bytes of device USM",
                 [](Session &s, bool faulty) {
