@@ -14,15 +14,8 @@ include_directories("${CMAKE_CURRENT_SOURCE_DIR}")
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
-foreach(part compiler engines)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
-    add_subdirectory(${part})
-  endif()
-endforeach()
-
-if(NOT TARGET emu_engines)
-  add_library(emu_engines STATIC tests/host_engine.cpp)
-endif()
+add_subdirectory(compiler)
+add_subdirectory(engines)
 
 add_library(emu_settings STATIC settings/settings.cpp settings/topology.cpp)
 
@@ -56,6 +49,6 @@ endforeach()
 
 install(TARGETS sycl-emu ze_sycl_emu RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 
-if(BUILD_TESTING AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/tests/CMakeLists.txt")
+if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()
