@@ -20,6 +20,6 @@ set_source_files_properties(common/compiled_program.cpp PROPERTIES
 file(GLOB sources CONFIGURE_DEPENDS common/*.cpp cpu/*.cpp cuda/*.cpp)
 add_library(emu_engines STATIC ${sources})
 target_include_directories(emu_engines SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(emu_engines PRIVATE emu_protocol sleef::sleef fmt::fmt Threads::Threads
+target_link_libraries(emu_engines PRIVATE emu_protocol sleef::sleef fmt::fmt-header-only Threads::Threads
                                           ${CMAKE_DL_LIBS})
 add_dependencies(emu_engines sycl-emu-compile)
