@@ -1,0 +1,126 @@
+#include "selector/compare/comparison.h"
+
+#include "selector/compare/family.h"
+#include "selector/compare/judge.h"
+#include "selector/compare/shrink.h"
+#include "selector/explain.h"
+
+#include <atomic>
+#include <format>
+#include <future>
+#include <map>
+
+namespace selector {
+namespace {
+
+/// The program on one machine.
+struct Subject {
+  std::size_t number;
+  Command command;
+  int timeoutSeconds;
+  Machine machine;
+
+  std::optional<Mismatch> check(const std::string &text) const {
+    return judge(text, machine, ask(command, text, timeoutSeconds));
+  }
+};
+
+struct Trial {
+  const Subject *subject;
+  std::string text;
+  std::optional<Mismatch> mismatch;
+};
+
+std::vector<Subject> subjectsOf(const Comparison &comparison) {
+  std::vector<Subject> subjects;
+  for (Command command :
+       comparison.launchers.empty() ? std::vector<Command>(1) : comparison.launchers) {
+    command.insert(command.end(), comparison.program.begin(), comparison.program.end());
+    const Answer answer = ask(command, std::nullopt, comparison.timeoutSeconds);
+    if (answer.kind != Answer::Kind::Lists)
+      throw std::runtime_error("'" + comparison.program[0] + "' fails even without a selector");
+    subjects.push_back(
+        {subjects.size() + 1, command, comparison.timeoutSeconds, readMachine(answer.listing)});
+    if (subjects.back().machine.empty())
+      throw std::runtime_error("'" + comparison.program[0] + "' lists no device");
+  }
+  return subjects;
+}
+
+std::map<std::string, std::vector<Trial>> plan(const std::vector<Subject> &subjects, Batch whole) {
+  std::map<std::string, std::vector<Trial>> families;
+  for (std::size_t i = 0; i < subjects.size(); ++i) {
+    const std::size_t share = (whole.count + i) / subjects.size();
+    for (std::string &text :
+         generate({whole.seed + i, share, whole.rootsOnly}, subjects[i].machine)) {
+      auto &family = families[familyOf(text)];
+      family.push_back({&subjects[i], std::move(text), {}});
+    }
+  }
+  return families;
+}
+
+void checkAll(std::vector<Trial> &trials, unsigned jobs) {
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t i; (i = next++) < trials.size();)
+      trials[i].mismatch = trials[i].subject->check(trials[i].text);
+  };
+  std::vector<std::future<void>> helpers;
+  for (unsigned i = 1; i < jobs; ++i)
+    helpers.push_back(std::async(std::launch::async, work));
+  work();
+  for (auto &helper : helpers)
+    helper.get();
+}
+
+/// Staying in the family keeps a new defect from shrinking into a known one.
+Trial shrunk(Trial trial) {
+  const std::string family = familyOf(trial.text), kind = trial.mismatch->kind;
+  trial.text = shrink(trial.text, [&](const std::string &text) {
+    const auto mismatch = familyOf(text) == family ? trial.subject->check(text) : std::nullopt;
+    const bool same = mismatch && mismatch->kind == kind;
+    if (same)
+      trial.mismatch = mismatch;
+    return same;
+  });
+  return trial;
+}
+
+void report(suite::Case &c, const std::vector<Trial> &trials) {
+  std::map<std::string, const Trial *> shortest;
+  std::size_t wrong = 0;
+  for (const Trial &trial : trials) {
+    if (!trial.mismatch)
+      continue;
+    ++wrong;
+    const Trial *&known = shortest[trial.mismatch->kind];
+    known = known && known->text.size() <= trial.text.size() ? known : &trial;
+  }
+  if (wrong == 0)
+    return void(c.check("any string tried", !trials.empty()));
+
+  // The first line is the failure's signature, so it names every kind of mismatch.
+  std::string kinds;
+  for (const auto &[kind, trial] : shortest)
+    kinds += (kinds.empty() ? "" : ", ") + kind;
+  c.fail(std::format("mismatch ({}) on {} of {} strings", kinds, wrong, trials.size()));
+  for (const auto &[kind, example] : shortest) {
+    const Trial trial = shrunk(*example);
+    c.fail(std::format("on machine {}, '{}' {}", trial.subject->number, printable(trial.text),
+                       trial.mismatch->detail));
+  }
+}
+
+} // namespace
+
+void compare(const Comparison &comparison, suite::Cases &cases) {
+  const std::vector<Subject> subjects = subjectsOf(comparison);
+  for (auto &[family, trials] : plan(subjects, comparison.batch))
+    cases.run(family, [&](suite::Case &c) {
+      checkAll(trials, comparison.jobs);
+      report(c, trials);
+    });
+}
+
+} // namespace selector
