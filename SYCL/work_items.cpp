@@ -1,28 +1,15 @@
 // Each work-item of a range runs once, with its own ids (SYCL 2020, 4.9.1 "Ranges and index space
 // identifiers"). A work-group has local memory to itself, and a barrier orders its accesses
-// (4.7.6.11 "Local accessor" and 4.17.2.3 "group_barrier").
+// (4.7.6.11 "Local accessor", 4.17.2.3 "group_barrier" and 4.9.4.2.3 "Parallel for hierarchical
+// invoke").
 //
 // REQUIRES: aspect-usm_shared_allocations
 // RUN: %{build} -o %t.out
 // RUN: %{run} %t.out
 
-#include <suite/device.hpp>
+#include "Inputs/expect.hpp"
 
-#include <sycl/group_algorithm.hpp>
 #include <sycl/group_barrier.hpp>
-#include <sycl/sub_group.hpp>
-
-#include <algorithm>
-
-/// `launch(handler, int *)` adds to zeroes, so that a work-item that runs twice shows.
-template <typename Launch, typename Expected>
-void expect(suite::Case &c, std::size_t count, Launch launch, Expected expected) {
-  const suite::Usm<int> results(count + 64);
-  std::fill(results.begin(), results.end(), 0);
-  suite::queue().submit([&](sycl::handler &h) { launch(h, results.get()); }).wait_and_throw();
-  c.each("result", results.get(), results.size(),
-         [&](std::size_t i) { return i < count ? int(expected(i)) : 0; });
-}
 
 template <typename Id> int digits(const Id &id) { return 100 * id[0] + 10 * id[1] + id[2]; }
 
@@ -87,38 +74,51 @@ void barriers(suite::Case &c) {
       [](int i) { return 0x10001 * (i / groupSize * groupSize + (i + rounds) % groupSize); });
 }
 
-void groupAlgorithms(suite::Case &c) {
-  constexpr int groupSize = 40;
+// Variables of work-group scope are shared, and each parallel_for_work_item ends in a barrier.
+void hierarchical(suite::Case &c) {
+  constexpr int groups = 5, groupSize = 12, logical = 30;
   expect(
-      c, 3 * groupSize,
+      c, groups * groupSize,
       [](sycl::handler &h, int *out) {
-        h.parallel_for(sycl::nd_range<1>(3 * groupSize, groupSize), [=](sycl::nd_item<1> item) {
-          const int self = item.get_global_id(0);
-          out[self] += 10000 * sycl::reduce_over_group(item.get_group(), self, sycl::plus<>()) +
-                       sycl::group_broadcast(item.get_group(), self, 7);
-        });
+        const auto kernel = [=](sycl::group<1> group) {
+          int shared[logical];
+          int base = 1000 * group.get_group_id(0);
+          sycl::private_memory<int, 1> own(group);
+          group.parallel_for_work_item(
+              [&](sycl::h_item<1> item) { own(item) = 100000 * item.get_local_id(0); });
+          group.parallel_for_work_item(sycl::range<1>(logical), [&](sycl::h_item<1> item) {
+            const int self = item.get_logical_local_id(0);
+            shared[self] = base + self;
+          });
+          base += 7;
+          group.parallel_for_work_item([&](sycl::h_item<1> item) {
+            const int mirrored = logical - 1 - item.get_local_id(0);
+            out[item.get_global_id(0)] += own(item) + shared[mirrored] + base;
+          });
+        };
+        h.parallel_for_work_group(sycl::range<1>(groups), sycl::range<1>(groupSize), kernel);
       },
       [](int i) {
-        const int first = i / groupSize * groupSize;
-        return 10000 * (groupSize * first + groupSize * (groupSize - 1) / 2) + first + 7;
+        const int self = i % groupSize;
+        return 100000 * self + 2000 * (i / groupSize) + logical - 1 - self + 7;
       });
 }
 
-// The size of a sub-group is the device's choice, so the kernel compares and reports 1.
-void subGroups(suite::Case &c) {
+// Each work-item indexes an array of its own at run time, and keeps it across a barrier.
+void privateMemory(suite::Case &c) {
   expect(
-      c, 128,
+      c, 64,
       [](sycl::handler &h, int *out) {
-        h.parallel_for(sycl::nd_range<1>(128, 64), [=](sycl::nd_item<1> item) {
-          const sycl::sub_group lanes = item.get_sub_group();
-          const int lane = lanes.get_local_linear_id(), size = lanes.get_local_linear_range();
-          const int mirrored = sycl::select_from_group(lanes, 3 * lane, size - 1 - lane);
-          const int sum = sycl::inclusive_scan_over_group(lanes, lane, sycl::plus<>());
-          out[item.get_global_id(0)] +=
-              10 * (mirrored == 3 * (size - 1 - lane)) + (sum == lane * (lane + 1) / 2);
+        h.parallel_for(sycl::nd_range<1>(64, 32), [=](sycl::nd_item<1> item) {
+          const int self = item.get_global_id(0);
+          int own[100] = {};
+          for (int i = 0; i <= self; ++i)
+            own[i * 7 % 100] = self + i;
+          sycl::group_barrier(item.get_group());
+          out[self] += own[self / 2 * 7 % 100] + own[(self + 1) * 7 % 100];
         });
       },
-      [](int) { return 11; });
+      [](int i) { return i + i / 2; });
 }
 
 int main(int argc, char **argv) {
@@ -127,7 +127,7 @@ int main(int argc, char **argv) {
   cases.run("range/3d", range3d);
   cases.run("nd-range/3d", ndRange3d);
   cases.run("barriers-and-local-memory", barriers);
-  cases.run("group-algorithms", groupAlgorithms);
-  cases.run("sub-groups", subGroups);
+  cases.run("private-memory", privateMemory);
+  cases.run("hierarchical", hierarchical);
   return cases.finish();
 }

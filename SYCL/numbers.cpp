@@ -1,0 +1,111 @@
+// half, bfloat16 and vec convert and compute as their formats and rounding modes say, and the
+// integer functions are exact (SYCL 2020, 4.14.2 "Vector types", "Integer functions" and 5.5
+// "Built-in scalar data types"; sycl_ext_oneapi_bfloat16). Each case is a table of worked examples.
+//
+// REQUIRES: aspect-usm_shared_allocations
+// RUN: %{build} -fno-fast-math -fsycl-device-code-split=per_kernel -o %t.out
+// RUN: %{run} %t.out
+
+#include <suite/device.hpp>
+
+#include <sycl/builtins.hpp>
+#include <sycl/ext/oneapi/bfloat16.hpp>
+#include <sycl/vector.hpp>
+#if __has_include(<sycl/detail/vector_convert.hpp>)
+#include <sycl/detail/vector_convert.hpp>
+#endif
+
+#include <algorithm>
+#include <climits>
+#include <vector>
+
+using sycl::ext::oneapi::bfloat16;
+using Examples = std::vector<std::pair<float, std::int64_t>>;
+
+/// `function(In)` runs on the device, on inputs that the compiler cannot see.
+template <typename In, typename Function>
+void expect(suite::Case &c, const std::vector<std::pair<In, std::int64_t>> &examples,
+            Function function) {
+  const suite::Usm<In> in(examples.size());
+  const suite::Usm<std::int64_t> out(examples.size());
+  std::transform(examples.begin(), examples.end(), in.begin(), [](auto &e) { return e.first; });
+  suite::queue()
+      .single_task([=, n = in.size(), from = in.get(), to = out.get()] {
+        for (std::size_t i = 0; i < n; ++i)
+          to[i] = function(from[i]);
+      })
+      .wait_and_throw();
+  for (std::size_t i = 0; i < examples.size(); ++i)
+    c.equal("result for " + suite::show(in[i]), out[i], examples[i].second);
+}
+
+template <typename T> std::uint16_t bitsOf(T value) { return sycl::bit_cast<std::uint16_t>(value); }
+
+void halves(suite::Case &c) {
+  if (!suite::needs(c, sycl::aspect::fp16, "fp16"))
+    return;
+  // Ties go to the even neighbour, and from 65520 up to infinity.
+  expect(c, Examples{{1, 0x3c00}, {-2, 0xc000}, {2049, 0x6800}, {2051, 0x6802}, {65520, 0x7c00}},
+         [](float x) { return bitsOf(sycl::half(x)); });
+  expect(c, Examples{{3, 4}, {2048, 2048}, {2050, 2052}},
+         [](float x) { return int(sycl::half(x) + sycl::half(1)); });
+}
+
+void bfloats(suite::Case &c) {
+  expect(c, Examples{{1, 0x3f80}, {-3, 0xc040}, {257, 0x4380}, {259, 0x4382}, {257.5, 0x4381}},
+         [](float x) { return bitsOf(bfloat16(x)); });
+  expect(c, Examples{{3, 9}, {17, 288}, {-19, 360}},
+         [](float x) { return int(float(bfloat16(x) * bfloat16(x))); });
+}
+
+void doubles(suite::Case &c) {
+  if (suite::needs(c, sycl::aspect::fp64, "fp64"))
+    expect<double>(c, {{0x1p26 + 1, (1LL << 52) + (1 << 27)}, {-3, 8}},
+                   [](double x) { return std::int64_t(sycl::fma(x, x, -1.0)); });
+}
+
+// The digits are the results to nearest even, towards zero, up and down, each plus 5.
+void roundingModes(suite::Case &c) {
+  expect(c, Examples{{2.5, 7787}, {-2.5, 3332}, {1.5, 7676}, {-0.75, 4554}, {3, 8888}},
+         [](float x) {
+           using sycl::rounding_mode;
+           const sycl::float4 v(x);
+           return 5555 + 1000 * v.convert<int, rounding_mode::rte>()[0] +
+                  100 * v.convert<int, rounding_mode::rtz>()[1] +
+                  10 * v.convert<int, rounding_mode::rtp>()[2] +
+                  v.convert<int, rounding_mode::rtn>()[3];
+         });
+}
+
+void vectors(suite::Case &c) {
+  expect<int>(c, {{1, 8642}, {3, 13086}}, [](int x) {
+    const sycl::int4 v = sycl::int4(0, 1, 2, 3) + x;
+    const sycl::int4 reversed = v.swizzle<3, 2, 1, 0>();
+    const sycl::int4 digits = reversed * 2 * sycl::int4(1000, 100, 10, 1);
+    return digits[0] + digits[1] + digits[2] + digits[3];
+  });
+}
+
+void integers(suite::Case &c) {
+  // The digits are clz, ctz and popcount.
+  expect<unsigned>(c, {{0, 323200}, {1, 310001}, {0x00f0, 240404}, {~0U, 32}}, [](unsigned x) {
+    return 10000 * sycl::clz(x) + 100 * sycl::ctz(x) + sycl::popcount(x);
+  });
+  expect<int>(c, {{5, 105}, {INT_MAX - 1, INT_MAX}}, [](int x) { return sycl::add_sat(x, 100); });
+  expect<int>(c, {{INT_MAX, INT_MAX - 1}, {-7, 1073741819}},
+              [](int x) { return sycl::hadd(x, INT_MAX - 1); });
+  expect<std::int64_t>(c, {{1LL << 40, 1 << 16}, {-1, -1}},
+                       [](std::int64_t x) { return sycl::mul_hi(x, std::int64_t(1) << 40); });
+  expect<std::uint8_t>(c, {{0x81, 0x0c}}, [](auto x) { return sycl::rotate(x, std::uint8_t(11)); });
+}
+
+int main(int argc, char **argv) {
+  suite::Cases cases(argc, argv);
+  cases.run("half", halves);
+  cases.run("bfloat16", bfloats);
+  cases.run("double", doubles);
+  cases.run("rounding-modes", roundingModes);
+  cases.run("vectors", vectors);
+  cases.run("integers", integers);
+  return cases.finish();
+}
