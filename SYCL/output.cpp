@@ -12,7 +12,7 @@
 int main() {
   sycl::queue &queue = suite::queue();
   queue.submit([](sycl::handler &h) {
-    const sycl::stream out(4096, 128, h);
+    sycl::stream out(4096, 128, h);
     h.parallel_for(sycl::nd_range<1>(3, 3), [=](sycl::nd_item<1> item) {
       const int self = item.get_global_id(0);
       out << "item " << self << ' ' << -1.5F * self - 1 << ' ' << sycl::hex << 250 + self

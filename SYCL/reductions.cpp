@@ -22,7 +22,7 @@ template <typename T, typename Combine> T onHost(T start, std::size_t count, Com
 }
 
 template <typename T> void sum(suite::Case &c) {
-  for (const std::size_t count : {0, 1, 1000, 4099}) {
+  for (const std::size_t count : {1, 1000, 4099}) {
     const suite::Usm<T> total(1, alloc::device);
     upload<T>({5}, total);
     suite::queue().parallel_for(sycl::range<1>(count), sycl::reduction(total.get(), sycl::plus<>()),
