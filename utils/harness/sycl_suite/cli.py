@@ -16,6 +16,7 @@ COMMANDS = {
     "selftest": "run the project's own tests and linters",
     "exec": "run a command inside the environment: lit, icpx, sycl-ls, sycl-emu",
     "selector": "show the devices that an ONEAPI_DEVICE_SELECTOR picks, or its mistake",
+    "bundle": "build tests once, and pack them for a machine with no compiler",
     "triage": "say what failed in a lit log, lit JSON or JUnit file, and what to do next",
     "flaky": "list the flaky tests, with their rates",
     "history": "show one test's past, and where it changed state",

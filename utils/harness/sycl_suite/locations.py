@@ -31,7 +31,7 @@ def pinned_environment() -> Path | None:
 
 
 def is_checkout() -> bool:
-    return (ROOT / "utils/runtime").is_dir()
+    return (ROOT / "utils/runtime/CMakeLists.txt").is_file() and not is_bundle()
 
 
 def is_bundle() -> bool:

@@ -6,6 +6,7 @@ import dataclasses
 import signal
 import sys
 
+from sycl_suite.bundling import manifest
 from sycl_suite.dialect import discovery, probes
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import UsageError
@@ -33,6 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     judge.add_arguments(parser)
     outputs.add_arguments(parser)
+    if bundle := manifest.current():
+        parser.set_defaults(devices=bundle.devices, full=bundle.full, revision=bundle.revision)
 
 
 def main(args: argparse.Namespace) -> int:

@@ -24,7 +24,7 @@ def find(
             threads.submit(_probe, Launcher(name, runtime), env)
             for name in wanted or [DeviceName(names.EMULATOR)]
         ]
-        real = [] if wanted else _real_devices(env)
+        real = [] if wanted else _real_devices(env) + _nvidia_card(runtime, env)
         return [device.result() for device in named] + real
 
 
@@ -36,6 +36,13 @@ def _real_devices(env: Mapping[str, str]) -> list[Device]:
         for device, group in zip(found, groups, strict=True)
         for name in [group if groups.count(group) == 1 else f"{device.backend}:{device.index}"]
     ]
+
+
+def _nvidia_card(runtime: Path | None, env: Mapping[str, str]) -> list[Device]:
+    if not runtime or not Path("/dev/nvidiactl").exists():
+        return []
+    launcher = Launcher(DeviceName(names.NVIDIA), runtime)
+    return [Device(launcher, listed) for listed in _list(launcher.words(), env)[0][:1]]
 
 
 def _probe(launcher: Launcher, env: Mapping[str, str]) -> Device:

@@ -30,6 +30,9 @@ _NAMES = {
 _FAMILIES = re.compile(
     r"sg-\d+|dpcpp-\d+(\.\d+)*|arch-(x86_64|unknown|(intel_[cg]pu|nvidia_gpu|amd_gpu)_\w+)"
 )
+#: A bundle remembers these, since its machine has no compiler to tell.
+OF_COMPILER = {"icpx", "level_zero_dev_kit", "ur-loader"}
+_OF_HARDWARE = ("aspect-", "sg-", "arch-", "gpu-intel", "esimd", "usm-storage", "any-device-is-")
 _ASPECT = re.compile(r"^__SYCL_ASPECT\w*\((\w+),", re.M)
 
 
@@ -91,6 +94,11 @@ def vocabulary(toolchain: Toolchain, devices: Iterable[Device]) -> set[str]:
     aspects = {name for table in tables for name in _ASPECT.findall(table.read_text())}
     aspects.update(aspect for device in devices for aspect in device.listed.aspects)
     return _NAMES | {f"aspect-{aspect}" for aspect in aspects}
+
+
+def depends_on_hardware(feature: str) -> bool:
+    """Whether a device's name is too little to tell."""
+    return feature.startswith(_OF_HARDWARE)
 
 
 def in_family(feature: str) -> bool:

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from sycl_suite.errors import UsageError
 
 EMULATOR = "emulator:gpu"
+NVIDIA = "nvidia:gpu"
 ALIASES = {"ext_intel_esimd_emulator:gpu": EMULATOR}
 # The reference runtime's devices: the engine, and whether the second adapter drives it.
 _REFERENCE = {
     EMULATOR: ("cpu", False),
     "emulator_v2:gpu": ("cpu", True),
-    "nvidia:gpu": ("cuda", False),
+    NVIDIA: ("cuda", False),
 }
 #: The backends of the vendors' stacks.
 BACKENDS = ("opencl", "level_zero", "level_zero_v2", "cuda", "hip", "native_cpu")

@@ -32,5 +32,5 @@ def _architecture(device: Device) -> list[str]:
     """sycl-ls says amd_gpu_gfx90a or nvidia_gpu_sm_90; the compiler wants gfx90a or sm_90."""
     name = device.listed.architecture.partition("_gpu_")[2]
     if device.name.backend == "hip" and not name:
-        raise UsageError(f"sycl-ls names no architecture for {device.name.text}, and HIP needs one")
+        raise UsageError(f"the architecture of {device.name.text} is not known, and HIP needs it")
     return [name] if name and device.name.backend in ("cuda", "hip") else []

@@ -11,6 +11,7 @@ import lit.Test
 from lit.TestingConfig import TestingConfig
 
 from sycl_suite import locations
+from sycl_suite.bundling import manifest
 from sycl_suite.dialect import script
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import UsageError
@@ -35,6 +36,8 @@ def set_defaults(config: Any) -> None:
 
 def name_of(path: Path, root: Path | None) -> str:
     """The same in every checkout, so that a test keeps its history."""
+    if bundle := manifest.current():
+        return bundle.packed(path).name
     return str(path.relative_to(root) if root else path)
 
 
@@ -50,7 +53,8 @@ def find(paths: Iterable[str]) -> list[Script]:
     """The five suites if no path is given."""
     defaults = [folder for name in SUITES if (folder := locations.ROOT / name).is_dir()]
     finder, found = _Finder(), dict[str, Script]()
-    for path in [_locate(text) for text in paths] or defaults:
+    bundle = manifest.current()
+    for path in bundle.sources_below(paths) if bundle else [*map(_locate, paths)] or defaults:
         tests = list(finder.below(path))
         if not tests:
             raise UsageError(f"{path} holds no tests ({', '.join(sorted(_SUFFIXES))})")

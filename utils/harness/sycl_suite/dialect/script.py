@@ -25,6 +25,8 @@ _DEEPEST_SUBSTITUTION = 10
 class Script:
     name: str
     path: Path
+    #: The highest folder whose lit.local.cfg applies.
+    suite_root: Path
     #: lit's TestingConfig, after every lit.local.cfg above the test.
     config: Any
     directives: list[Any]
@@ -69,7 +71,8 @@ class Script:
     def with_command(self, name: str, command: str) -> "Script":
         """A test beside this one, with this one RUN line."""
         text = with_custom_substitutions(command, self.config)
-        return Script(name, self.path.with_name(name), self.config, [command], [], [], [], text)
+        path = self.path.with_name(name)
+        return Script(name, path, self.suite_root, self.config, [command], [], [], [], text)
 
     def steps(self, features: Set[str]) -> list[Step]:
         try:
@@ -114,9 +117,8 @@ def read(name: str, path: Path, suite: Any, config: Any) -> Script:
         raise UsageError(f"{path}: {directives.output}{hint}")
     text = "\n".join(getattr(line, "command", None) or line.body for line in directives)
     text = with_custom_substitutions(text, config)
-    return Script(
-        name, path, config, directives, test.requires, test.unsupported, test.xfails, text
-    )
+    conditions = (test.requires, test.unsupported, test.xfails)
+    return Script(name, path, Path(suite.source_root), config, directives, *conditions, text)
 
 
 def with_custom_substitutions(text: str, config: Any) -> str:

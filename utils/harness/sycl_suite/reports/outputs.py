@@ -22,10 +22,10 @@ _FORMATS = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reports")
     for name, purpose in _FORMATS.items():
-        group.add_argument(f"--{name}", type=_writable, metavar="FILE", help=purpose)
+        group.add_argument(f"--{name}", type=writable, metavar="FILE", help=purpose)
 
 
-def _writable(name: str) -> Path:
+def writable(name: str) -> Path:
     """Refuses now what would otherwise fail after the whole run."""
     path = Path(name).absolute()
     existing = next(place for place in (path, *path.parents) if place.exists())

@@ -5,6 +5,7 @@ import dataclasses
 import math
 
 from sycl_suite import toolchain
+from sycl_suite.arguments import count
 from sycl_suite.running.scheduler import default_jobs
 from sycl_suite.running.session import Options
 
@@ -15,29 +16,31 @@ def seconds(text: str) -> float:
     return float(text)
 
 
-def count(text: str) -> int:
-    if int(text) < 1:
-        raise argparse.ArgumentTypeError(f"'{text}' is less than 1")
-    return int(text)
-
-
 def seed(text: str) -> int:
     if not 0 <= int(text) < 2**64:
         raise argparse.ArgumentTypeError(f"'{text}' is not between 0 and 2^64 - 1")
     return int(text)
 
 
-def add_selection(parser: argparse.ArgumentParser) -> None:
+def add_paths(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "paths", nargs="*", metavar="PATH", help="tests or folders (default: the five suites)"
     )
+
+
+def add_full(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--full", action="store_true", help="every case, not the pre-commit sample")
+
+
+def add_selection(parser: argparse.ArgumentParser) -> None:
+    add_paths(parser)
     parser.add_argument(
         "--devices",
         metavar="LIST",
         help="such as 'emulator:gpu;opencl:cpu' (default: emulator:gpu and every real device)",
     )
     toolchain.add_argument(parser)
-    parser.add_argument("--full", action="store_true", help="every case, not the pre-commit sample")
+    add_full(parser)
     parser.add_argument(
         "--seed", type=seed, metavar="N", help="for test data and schedules (default: a new one)"
     )
@@ -53,6 +56,10 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="run compiler commands as written: no cache, no precompiled headers",
     )
+    add_jobs(parser)
+
+
+def add_jobs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-j",
         "--jobs",

@@ -10,11 +10,13 @@ from sycl_suite.building import compiler
 from sycl_suite.devices.device import Device
 from sycl_suite.dialect.script import Script
 from sycl_suite.dialect.steps import Step
+from sycl_suite.errors import UsageError
 from sycl_suite.model import Attempt, Outcome
 from sycl_suite.running import limits
 from sycl_suite.running.session import Session
 from sycl_suite.running.shell import Shell
 from sycl_suite.running.workspace import Workspace
+from sycl_suite.supervision.clock import KERNEL_COMPILER
 from sycl_suite.supervision.process import NOT_EXECUTABLE, NOT_FOUND, Completed
 
 # The emulator reports these at once, where a real device would hang.
@@ -47,6 +49,7 @@ class Job:
             if not attempt.output.endswith("\n"):
                 attempt.output += "\n"
             if not done.succeeded:
+                self._refuse_missing_kernels(done.output)
                 attempt.outcome = _outcome(step, done)
                 attempt.exit_code, attempt.diagnostics = done.exit_code, done.diagnostics
                 if done.exit_code is None:
@@ -72,6 +75,12 @@ class Job:
         if done.succeeded or _outcome(step, done) is Outcome.BUILD_ERROR:
             self.workspace.remember(step.build_key, done, product, shell)
         return done
+
+    def _refuse_missing_kernels(self, output: str) -> None:
+        """For want of the kernel compiler, any fault would seem to be caught."""
+        fault = self.session.run.inject.partition(":")[0]
+        if fault and locations.is_bundle() and KERNEL_COMPILER in output:
+            raise UsageError(f"this bundle has no kernels with '{fault}': make one with --inject")
 
     def _product(self, argv: list[str], folder: Path) -> Path | None:
         """Removes what an earlier step built under the same name, since it has other links."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from sycl_suite.bundling import manifest
 from sycl_suite.devices.device import Device
 from sycl_suite.dialect import probes
 from sycl_suite.dialect.script import Script
@@ -26,8 +27,10 @@ def devices_of(session: Session, script: Script) -> list[Device | None]:
 
 
 def plan(session: Session, script: Script, device: Device | None) -> Plan:
+    if (bundle := manifest.current()) and (obstacle := bundle.packed(script.path).obstacle):
+        return Plan(reason_to_skip=obstacle)
     common = session.host_features | script.config.available_features
-    common |= {name for name in probes.used_by(script) if _holds(session, script, name)}
+    common |= probed_features(session, script)
     # A test that needs no device runs if it would run on any.
     choices = [
         common | session.device_features[each.name.text]
@@ -42,12 +45,14 @@ def plan(session: Session, script: Script, device: Device | None) -> Plan:
     return Plan(steps, script.expected_to_fail(features))
 
 
-def probe_for(script: Script, feature: str) -> Script:
-    return script.with_command(f"probe-{feature}", probes.used_by(script)[feature])
+def probed_features(session: Session, script: Script) -> set[str]:
+    if bundle := manifest.current():
+        return set(bundle.packed(script.path).probed)
+    return {name for name in probes.used_by(script) if _holds(session, script, name)}
 
 
 def _holds(session: Session, script: Script, feature: str) -> bool:
-    probe = probe_for(script, feature)
+    probe = script.with_command(f"probe-{feature}", probes.used_by(script)[feature])
     with workspace.enter(session, probe) as place:
         attempt = Job(session, probe, None, probe.steps(set()), place).attempt(limits.BUILD_SECONDS)
     if (

@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from sycl_suite import locations, runtime, toolchain
+from sycl_suite.bundling import manifest
 from sycl_suite.devices import discovery, features, names, targets
 from sycl_suite.devices.device import Device
 from sycl_suite.dialect.script import Script
@@ -52,9 +53,11 @@ class Session:
     @cached_property
     def host_features(self) -> set[str]:
         headers = bool(self._level_zero_headers)
-        return features.of_host(
+        found = features.of_host(
             self.toolchain, self.devices, full=self.run.full, level_zero_headers=headers
         )
+        bundle = manifest.current()
+        return (found - features.OF_COMPILER) | {*bundle.features} if bundle else found
 
     @cached_property
     def device_features(self) -> dict[str, set[str]]:
@@ -138,6 +141,8 @@ def start(options: Options, devices_option: str = "--devices ") -> Session:
     prefix = runtime.prefix()
     env = environment.for_tests(chosen, prefix)
     devices = discovery.find(wanted, prefix, env)
+    if bundle := manifest.current():
+        bundle.check_run(map(targets.triple, devices), full=options.full)
     if options.inject:
         devices = _injectable(devices, options, env)
     run = Run(
@@ -160,13 +165,17 @@ def list_faults(env: dict[str, str]) -> dict[str, str]:
     return {name: description.strip() for name, _, description in rows}
 
 
+def check_fault(fault: str, env: dict[str, str]) -> None:
+    if fault not in (known := list_faults(env)):
+        raise UsageError(f"unknown fault '{fault}'{names.suggestion(fault, known)}")
+
+
 def _injectable(devices: list[Device], options: Options, env: dict[str, str]) -> list[Device]:
     """A fault that went nowhere would look like a fault that no test catches."""
     if options.devices and (real := [d.name.text for d in devices if not d.name.engine]):
         raise UsageError(f"--inject needs the reference runtime, and {real[0]} does not use it")
     fault, colon, probability = options.inject.partition(":")
-    if fault not in (known := list_faults(env)):
-        raise UsageError(f"unknown fault '{fault}'{names.suggestion(fault, known)}")
+    check_fault(fault, env)
     if colon and not _is_probability(probability):
         raise UsageError(f"the probability in '{options.inject}' must lie between 0 and 1")
     return [device for device in devices if device.name.engine]

@@ -98,3 +98,13 @@ def run(
     finally:
         for worker in busy.values():
             worker.stop()
+
+
+def run_all(
+    tasks: Sequence[Task], work: Callable[[Task], Iterable[Value]], jobs: int
+) -> Iterator[Value]:
+    """Like `run`, for work that is of no use with a part missing."""
+    for value in run(tasks, work, jobs):
+        if isinstance(value, Lost):
+            raise InfrastructureError(f"a worker was killed (status {value.exit_code})")
+        yield value

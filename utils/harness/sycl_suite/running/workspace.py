@@ -4,11 +4,13 @@ import contextlib
 import json
 import os
 import shutil
+import stat
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from sycl_suite import locations
+from sycl_suite.bundling import manifest
 from sycl_suite.dialect.script import Script
 from sycl_suite.files import locked
 from sycl_suite.running.session import Session
@@ -57,6 +59,12 @@ class Workspace:
         steps = {key: asdict(built) for key, built in self._built.items()}
         (self.folder / _RECORD).write_text(json.dumps({"run": self._run, "steps": steps}))
 
+    def save_image(self, image: Path) -> None:
+        """Copies the folder, but not the products that `recall` puts back."""
+        shutil.copytree(self.folder, image, symlinks=True)
+        for product in filter(None, (built.product for built in self._built.values())):
+            (image / product).unlink(missing_ok=True)
+
     def _copy_of(self, key: str) -> Path:
         return self.folder / f".built-{key}"
 
@@ -72,6 +80,7 @@ def enter(session: Session, script: Script) -> Iterator[Workspace]:
             shutil.rmtree(folder, ignore_errors=True)
             if prebuilt and prebuilt.is_dir():
                 shutil.copytree(prebuilt, folder, symlinks=True, dirs_exist_ok=True)
+                _make_writable(folder)
             folder.mkdir(exist_ok=True)
             built = _load(folder)[1] if prebuilt else {}
         yield Workspace(folder, run, built)
@@ -79,7 +88,14 @@ def enter(session: Session, script: Script) -> Iterator[Workspace]:
 
 def image_in_bundle(bundle: Path, script: Script) -> Path:
     """Where a bundle keeps the test's folder as the build left it."""
-    return bundle / "built" / script.name.lstrip("/")
+    return bundle / "built" / manifest.place_of(script.name)
+
+
+def _make_writable(folder: Path) -> None:
+    """The bundle itself may be read-only."""
+    for path in (folder, *folder.rglob("*")):
+        if not path.is_symlink():
+            path.chmod(path.stat().st_mode | stat.S_IWUSR)
 
 
 def _load(folder: Path) -> tuple[str, dict[str, _Built]]:

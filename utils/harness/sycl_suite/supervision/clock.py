@@ -5,8 +5,9 @@ import time
 
 from sycl_suite.supervision import tree
 
-# Whether kernels must be compiled depends on a cache, so a test's history does not predict it.
-_KERNEL_COMPILER = "sycl-emu-compile"[:15]  # The kernel cuts names to 15 characters.
+#: Its time is not charged: it depends on a cache, so a test's history does not predict it.
+KERNEL_COMPILER = "sycl-emu-compile"
+_LONGEST_PROCESS_NAME = 15
 _NANOSECONDS = 1e9
 
 
@@ -31,7 +32,8 @@ class FairClock:
         self._sampled += interval
         processes = tree.descendants()
         share = self._share(processes, interval)
-        if not any(tree.read(pid, "comm").strip() == _KERNEL_COMPILER for pid in processes):
+        running = {tree.read(pid, "comm").strip() for pid in processes}
+        if KERNEL_COMPILER[:_LONGEST_PROCESS_NAME] not in running:
             self.charged += interval * share
 
     def _share(self, processes: list[int], interval: float) -> float:

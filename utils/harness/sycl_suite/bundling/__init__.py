@@ -1,0 +1,1 @@
+"""Packs built tests, their kernels and their libraries for a machine with no compiler."""
