@@ -17,6 +17,7 @@ COMMANDS = {
     "exec": "run a command inside the environment: lit, icpx, sycl-ls, sycl-emu",
     "selector": "show the devices that an ONEAPI_DEVICE_SELECTOR picks, or its mistake",
     "bundle": "build tests once, and pack them for a machine with no compiler",
+    "faults": "plant each fault of the reference runtime, and show which tests catch it",
     "triage": "say what failed in a lit log, lit JSON or JUnit file, and what to do next",
     "flaky": "list the flaky tests, with their rates",
     "history": "show one test's past, and where it changed state",
@@ -52,9 +53,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     arguments = list(sys.argv[1:] if argv is None else argv)
-    args = _parser(arguments[0] if arguments else None).parse_args(arguments)
     try:
+        args = _parser(arguments[0] if arguments else None).parse_args(arguments)
         return int(args.entry_point(args))
+    except ModuleNotFoundError as error:
+        print(f"sycl-suite: error: install the Python package {error.name}", file=sys.stderr)
+        return UsageError.exit_status
     except UsageError as error:
         print(f"sycl-suite: error: {error}", file=sys.stderr)
         return error.exit_status

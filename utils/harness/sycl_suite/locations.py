@@ -2,12 +2,26 @@
 
 import hashlib
 import os
+import shutil
 import stat
+import sys
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
-# The top of a checkout, an installation or a bundle. A bare Python package must be told it.
-ROOT = Path(os.environ.get("SYCL_SUITE_ROOT") or PACKAGE.parents[2]).resolve()
+#: Where an installation keeps its tests, below its prefix.
+INSTALLED = "share/sycl-suite"
+
+
+def _root() -> Path:
+    """A bare Python package takes the tests that were installed with sycl-emu."""
+    if PACKAGE.parent.match("utils/harness"):
+        return PACKAGE.parents[2]
+    emulator = shutil.which("sycl-emu")
+    return (Path(emulator).resolve().parents[1] if emulator else Path(sys.prefix)) / INSTALLED
+
+
+#: The top of a checkout, an installation or a bundle.
+ROOT = Path(os.environ.get("SYCL_SUITE_ROOT") or _root()).resolve()
 
 
 def _xdg(variable: str, default: str) -> Path:

@@ -17,6 +17,8 @@ def prefix() -> Path | None:
         return Path(named).absolute()
     if locations.is_checkout() and locations.pinned_environment():
         return build()
+    if locations.ROOT.match(locations.INSTALLED):
+        return locations.ROOT.parents[1]
     program = shutil.which("sycl-emu")
     return Path(program).resolve().parents[1] if program else None
 

@@ -16,7 +16,7 @@ from sycl_suite.bundling import manifest, prebuild
 from sycl_suite.bundling.contents import Contents
 from sycl_suite.bundling.prebuild import Prebuilt
 from sycl_suite.devices import features, names, targets
-from sycl_suite.dialect import discovery, probes
+from sycl_suite.dialect import discovery
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import UsageError
 from sycl_suite.files import locked
@@ -70,8 +70,7 @@ def main(args: argparse.Namespace) -> int:
         raise UsageError(f"the bundle's name comes first, and ends in {_SUFFIX}: {args.archive}")
     scripts = discovery.find(args.paths)
     current = _session(args)
-    for script in scripts:
-        probes.check_features(script, current.vocabulary)
+    current.check(scripts)
     args.archive.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".bundle-", dir=args.archive.parent) as scratch:
         top, partial = Path(scratch, name), Path(scratch, args.archive.name)

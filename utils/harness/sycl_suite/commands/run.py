@@ -7,7 +7,7 @@ import signal
 import sys
 
 from sycl_suite.bundling import manifest
-from sycl_suite.dialect import discovery, probes
+from sycl_suite.dialect import discovery
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import UsageError
 from sycl_suite.model import ExitStatus, Run, Verdict
@@ -41,8 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     scripts = discovery.find(args.paths)
     current = session.start(arguments.options_from(args))
-    for script in scripts:
-        probes.check_features(script, current.vocabulary)
+    current.check(scripts)
     current.run = dataclasses.replace(
         current.run,
         revision=args.revision or judge.current_revision(),

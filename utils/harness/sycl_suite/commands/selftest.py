@@ -6,16 +6,16 @@ import time
 from sycl_suite import locations
 from sycl_suite.errors import UsageError
 from sycl_suite.model import ExitStatus
-from sycl_suite.selftest import linters, stages
+from sycl_suite.selftest import linters, stages, tidy
 from sycl_suite.selftest.tally import Tally
 
 _STAGES = {
-    "lint": linters.format_and_types,
+    "lint": linters.run,
     "unit": stages.unit,
     "harness": stages.harness,
     "suite": stages.suite,
     "runtime": stages.runtime_programs,
-    "tidy": linters.tidy,
+    "tidy": tidy.run,
 }
 
 

@@ -15,7 +15,7 @@ import lit.Test
 
 from sycl_suite import locations
 from sycl_suite.devices.device import Device
-from sycl_suite.dialect import discovery, probes, script
+from sycl_suite.dialect import discovery, script
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import UsageError
 from sycl_suite.model import ExitStatus, Verdict
@@ -113,7 +113,7 @@ class SyclTest(lit.formats.FileBasedTest):  # type: ignore[misc]
             name = discovery.name_of(path, discovery.project_root(path.parent))
             try:
                 test = script.read(name, path, suite, config)
-                probes.check_features(test, current.vocabulary)
+                current.check([test])
             except UsageError as error:
                 lit_config.fatal(str(error))
             for index, device in enumerate(planning.devices_of(current, test)):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,6 +15,10 @@ _SELECTORS = ("ONEAPI_DEVICE_SELECTOR", "SYCL_DEVICE_FILTER", "SYCL_BE", "SYCL_D
 # The other SYCL_EMU_ variables are an enclosing sycl-emu's options, which would go unreported.
 _EMULATOR_SETTINGS = ("SYCL_EMU_CACHE", "SYCL_EMU_PORTABLE", "SYCL_EMU_PRECOMPILE")
 _DRIVERS = "ZE_ENABLE_ALT_DRIVERS"
+_TOOLS = {
+    **dict.fromkeys(("FileCheck", "llvm-as", "llvm-dis"), "LLVM's tools"),
+    **dict.fromkeys(("spirv-dis", "spirv-val"), "SPIRV-Tools"),
+}
 
 
 def refuse_selectors(env: Mapping[str, str], devices_given: bool, option: str) -> None:
@@ -36,6 +41,13 @@ def _equivalent(env: Mapping[str, str]) -> str:
     backend = re.search(r"opencl|level_zero|cuda|hip", words)
     kind = "cpu" if "cpu" in words or ("opencl" in words and "gpu" not in words) else "gpu"
     return f"{backend[0] if backend else 'opencl' if kind == 'cpu' else 'level_zero'}:{kind}"
+
+
+def require_tools(commands: str, env: Mapping[str, str]) -> None:
+    for tool, package in _TOOLS.items():
+        used = tool in commands and re.search(rf"(?<![-/\w]){tool}\s", commands)
+        if used and not shutil.which(tool, path=env["PATH"]):
+            raise UsageError(f"{tool} is missing: install {package}, and put its programs on PATH")
 
 
 def for_tests(toolchain: Toolchain, runtime: Path | None) -> dict[str, str]:

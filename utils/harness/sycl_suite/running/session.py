@@ -6,6 +6,7 @@ import random
 import shlex
 import subprocess
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +15,7 @@ from sycl_suite import locations, runtime, toolchain
 from sycl_suite.bundling import manifest
 from sycl_suite.devices import discovery, features, names, targets
 from sycl_suite.devices.device import Device
+from sycl_suite.dialect import probes
 from sycl_suite.dialect.script import Script
 from sycl_suite.dialect.slots import Slot
 from sycl_suite.errors import UsageError
@@ -66,6 +68,13 @@ class Session:
     @cached_property
     def vocabulary(self) -> set[str]:
         return features.vocabulary(self.toolchain, self.devices)
+
+    def check(self, scripts: Sequence[Script]) -> None:
+        """Refuses now what would pass for a skipped test or a regression later."""
+        for script in scripts:
+            probes.check_features(script, self.vocabulary)
+        if not manifest.current():
+            environment.require_tools("\n".join(script.text for script in scripts), self.env)
 
     def folder_of(self, script: Script) -> Path:
         return self.scratch / f"{script.path.name}-{locations.short_hash(str(script.path))[:8]}"
@@ -128,7 +137,8 @@ class Session:
 
     @cached_property
     def _level_zero_headers(self) -> Path | None:
-        prefixes = [self.runtime, self.toolchain.prefix, Path("/usr/local"), Path("/usr")]
+        fetched = locations.cache_dir() / "level-zero-headers"
+        prefixes = [self.runtime, self.toolchain.prefix, fetched, Path("/usr/local"), Path("/usr")]
         folders = (prefix / "include" for prefix in prefixes if prefix)
         return next((f for f in folders if (f / "level_zero/ze_api.h").is_file()), None)
 
@@ -170,10 +180,15 @@ def check_fault(fault: str, env: dict[str, str]) -> None:
         raise UsageError(f"unknown fault '{fault}'{names.suggestion(fault, known)}")
 
 
-def _injectable(devices: list[Device], options: Options, env: dict[str, str]) -> list[Device]:
+def check_injectable(devices: list[Device]) -> None:
     """A fault that went nowhere would look like a fault that no test catches."""
-    if options.devices and (real := [d.name.text for d in devices if not d.name.engine]):
-        raise UsageError(f"--inject needs the reference runtime, and {real[0]} does not use it")
+    if real := [device.name.text for device in devices if not device.name.engine]:
+        raise UsageError(f"a fault needs the reference runtime, and {real[0]} does not use it")
+
+
+def _injectable(devices: list[Device], options: Options, env: dict[str, str]) -> list[Device]:
+    if options.devices:
+        check_injectable(devices)
     fault, colon, probability = options.inject.partition(":")
     check_fault(fault, env)
     if colon and not _is_probability(probability):

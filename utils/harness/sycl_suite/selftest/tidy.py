@@ -1,0 +1,78 @@
+"""clang-tidy. A file is looked at again only when it, what it includes or the checks change."""
+
+import json
+import re
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from sycl_suite import locations, runtime, toolchain
+from sycl_suite.locations import ROOT
+from sycl_suite.running.scheduler import default_jobs
+from sycl_suite.selftest import sources
+from sycl_suite.selftest.tally import Tally
+
+_CHECKS = ROOT / ".clang-tidy"
+_INCLUDE = re.compile(r'#include [<"](.+)[>"]')
+
+
+def run(tally: Tally) -> None:
+    tree, chosen = runtime.build(with_tests=True), toolchain.resolve(None)
+    built = {Path(e["file"]) for e in json.loads((tree / "compile_commands.json").read_text())}
+    # A unity build names only the units that include the sources.
+    united = {file for unit in built for file in _included_sources(unit)}
+    units = sorted(built | (set(filter(_is_test, sources.ending_in(".cpp"))) - united))
+    headers = [*sources.ending_in(".h", ".hpp")]
+    context = str(chosen) + _CHECKS.read_text()
+    clean = locations.cache_dir() / "tidy"
+    clean.mkdir(parents=True, exist_ok=True)
+    flags = (chosen.prefix / "bin/x86_64-conda-linux-gnu-icpx.cfg").read_text().split()
+    flags += ["-Wno-everything", f"-resource-dir={next(chosen.prefix.glob('lib/clang/*'))}"]
+
+    def is_clean(unit: Path) -> bool:
+        text = "".join(file.read_text() for file in _included_sources(unit) or [unit])
+        marker = clean / locations.short_hash(context + _with_headers(text, headers))
+        # Tests of diagnostics do not compile, on purpose.
+        if marker.exists() or "expected-error" in text:
+            return True
+        command = [str(chosen.tools / "clang-tidy"), "--quiet", f"--config-file={_CHECKS}"]
+        command += [str(unit), *(f"--extra-arg={flag}" for flag in flags)]
+        command += ["-p", str(tree)] if unit in built else ["--", *_test_flags(chosen.prefix, tree)]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        if done.returncode:
+            print(done.stdout or done.stderr, flush=True)
+        else:
+            marker.touch()
+        return done.returncode == 0
+
+    with ThreadPoolExecutor(default_jobs()) as threads:
+        verdicts = zip(units, threads.map(is_clean, units), strict=True)
+        faulty = [unit.name for unit, passed in verdicts if not passed]
+    tally.add(f"clang-tidy: {', '.join(faulty)}", not faulty)
+
+
+def _is_test(path: Path) -> bool:
+    return "Inputs" in path.parts or "RUN:" in path.read_text()
+
+
+def _included_sources(unit: Path) -> list[Path]:
+    names = _INCLUDE.findall(unit.read_text())
+    return [(unit.parent / name).resolve() for name in names if name.endswith(".cpp")]
+
+
+def _with_headers(text: str, headers: list[Path]) -> str:
+    """The text, and that of every header of the project that it could mean to include."""
+    texts, seen = [text], set[Path]()
+    for each in texts:
+        names = {Path(name).name for name in _INCLUDE.findall(each)}
+        found = [header for header in headers if header.name in names and header not in seen]
+        seen.update(found)
+        texts += [header.read_text() for header in found]
+    return "".join(texts)
+
+
+def _test_flags(prefix: Path, tree: Path) -> list[str]:
+    """SYCL tests are read as the device pass reads them: it needs no generated header."""
+    system = [f"-isystem{folder}" for folder in (prefix / "include", tree / "include")]
+    device_pass = ["-fsycl", "-fsycl-device-only", "-D__ENABLE_USM_ADDR_SPACE__"]
+    return ["-std=c++17", *device_pass, f"-I{ROOT}/utils/include", f"-I{ROOT}/utils", *system]

@@ -1,0 +1,28 @@
+import json
+
+
+def test_each_fault_is_shown_with_the_tests_that_catch_it(machine):
+    machine.program("sharp.cpp", "[[ $EMU_inject != store-dropped ]]")
+    machine.program("blunt.cpp", "true")
+    machine.program("broken.cpp", "false")
+    found = machine.top / "faults.json"
+    ran = machine.ask("faults", machine.tests, "--json", found)
+    assert json.loads(found.read_text())["faults"] == {
+        "store-dropped": [str(machine.tests / "sharp.cpp")],
+        "harmless": [],
+    }
+    assert "broken.cpp: blocks with no fault" in ran.text
+    assert (ran.status, "1 of 2 faults caught; missed: harmless" in ran.text) == (1, True)
+    assert len(machine.compiles) == 3
+    assert machine.ask("faults", machine.tests, "--only", "store-dropped").status == 0
+
+
+def test_an_unknown_fault_a_real_device_or_no_sound_test_is_an_error(machine):
+    machine.program("broken.cpp", "false")
+    for words, message in {
+        ("--only", "store-drop"): "did you mean 'store-dropped'",
+        ("--devices", "opencl:cpu"): "opencl:cpu does not use it",
+        (): "none of these tests",
+    }.items():
+        ran = machine.ask("faults", machine.tests, *words)
+        assert (ran.status, message in ran.text) == (2, True), ran.text
