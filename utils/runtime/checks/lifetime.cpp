@@ -17,7 +17,7 @@ void checkNotInUse(const Object &object) {
 }
 
 void checkNoChildren(const Object &object, const Objects &objects) {
-  if (!settings().checks || object.children == 0)
+  if (!settings().checks || object.children == 0 || object.kind() == ObjectKind::Context)
     return;
   const auto live = objects.live();
   const auto child =
@@ -27,6 +27,15 @@ void checkNoChildren(const Object &object, const Objects &objects) {
   refuse(ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE,
          {FindingKind::HandleLifetime,
           fmt::format("{} is destroyed before its {}{}", object.name(), (*child)->name(), others)});
+}
+
+void checkOwnerAlive(const Object &object) {
+  // Level Zero does not forbid it for a module, and libsycl releases its programs last.
+  if (object.owner && object.owner->destroyed && object.kind() != ObjectKind::Module &&
+      settings().checks)
+    refuse(ZE_RESULT_ERROR_INVALID_ARGUMENT,
+           {FindingKind::HandleLifetime,
+            fmt::format("{} was destroyed before its {}", object.owner->name(), object.name())});
 }
 
 void checkRecordedHandles(const CommandList &list) {

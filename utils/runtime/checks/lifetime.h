@@ -8,8 +8,12 @@ namespace emu {
 /// Refuses the call if a pending command uses the object.
 void checkNotInUse(const Object &object);
 
-/// Refuses the call if objects that were created from this one are alive.
+/// Refuses the call if objects that were created from this one are alive. Those of a context
+/// are only leaks, until they are used or destroyed.
 void checkNoChildren(const Object &object, const Objects &objects);
+
+/// Refuses the call if the object has outlived its context.
+void checkOwnerAlive(const Object &object);
 
 /// Refuses the call if an event or kernel that the list recorded has been destroyed since.
 void checkRecordedHandles(const CommandList &list);

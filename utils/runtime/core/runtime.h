@@ -1,6 +1,7 @@
 // The driver's state.
 #pragma once
 
+#include "checks/lifetime.h"
 #include "core/heap.h"
 #include "core/scheduler.h"
 
@@ -21,7 +22,9 @@ Runtime &runtime();
 
 /// The live object behind a handle. Refuses the call if there is none.
 template <typename T> std::shared_ptr<T> get(typename T::Handle handle) {
-  return runtime().objects.get<T>(handle);
+  auto object = runtime().objects.get<T>(handle);
+  checkOwnerAlive(*object);
+  return object;
 }
 
 /// The kernel fault that every launch is to carry, if any.

@@ -104,12 +104,19 @@ TEST(Lifetime, PoolBeforeEvent) {
 }
 
 TEST(Lifetime, ContextBeforePool) {
-  expectFinding("handle-lifetime: .*context 1 is destroyed before its event pool 1",
+  expectFinding("handle-lifetime: zeEventPoolDestroy: context 1 was destroyed before",
                 [](Session &s, bool faulty) {
                   if (const auto pool = s.pool(); !faulty)
                     s.release(pool);
                   s.release(s.context);
                 });
+}
+
+TEST(Lifetime, AModuleMayOutliveItsContext) {
+  expectClean([](Session &s) {
+    s.kernel("appendDigit");
+    ok(s.release(s.context));
+  });
 }
 
 TEST(Lifetime, ListInUse) {
