@@ -155,6 +155,15 @@ Value *placeOf(Emitter &emit, llvm::GlobalVariable &variable) {
   return copy;
 }
 
+/// A cast there and back would be folded away, and its promise with it.
+void keepUsmPromises(Kernel &kernel) {
+  for (AddrSpaceCastInst *cast : allOf<AddrSpaceCastInst>(*kernel.body))
+    if (is_contained({DeviceOnlySpace, HostOnlySpace}, cast->getDestAddressSpace())) {
+      Emitter emit(kernel, cast);
+      replace(cast, emit.primitive(Primitive::Object, cast->getType(), {cast->getOperand(0)}));
+    }
+}
+
 } // namespace
 
 void isolate(Kernel &kernel, StringRef name) {
@@ -179,6 +188,7 @@ void isolate(Kernel &kernel, StringRef name) {
     argument.removeAttr(Attribute::ByVal);
   emit.CreateCall(original, arguments);
   Inliner().flatten(*kernel.body);
+  keepUsmPromises(kernel);
 
   for (Function &function : module)
     if (&function != kernel.body && !function.isDeclaration())

@@ -4,7 +4,7 @@
 // REQUIRES: emulator
 // RUN: %{build} -g -o %t.out
 // RUN: %{run} sh %S/Inputs/twins.sh %t.out 2>&1 | FileCheck %s
-// RUN: %{run} env SYCL_EMU_OPTIMISE=1 sh %S/Inputs/twins.sh %t.out 2>&1 | FileCheck %s
+// RUN: %{run} env -u SYCL_EMU_SEED SYCL_EMU_OPTIMISE=1 sh %S/Inputs/twins.sh %t.out 2>&1 | FileCheck %s
 
 #include "Inputs/twins.hpp"
 

@@ -5,7 +5,7 @@
 // RUN: %{build} -g -D__ENABLE_USM_ADDR_SPACE__ -Wno-deprecated-declarations \
 // RUN:   -Xspirv-translator --spirv-ext=+SPV_INTEL_usm_storage_classes -o %t.out
 // RUN: %{run} sh %S/Inputs/twins.sh %t.out 2>&1 | FileCheck %s
-// RUN: %{run} env SYCL_EMU_OPTIMISE=1 sh %S/Inputs/twins.sh %t.out 2>&1 | FileCheck %s
+// RUN: %{run} env -u SYCL_EMU_SEED SYCL_EMU_OPTIMISE=1 sh %S/Inputs/twins.sh %t.out 2>&1 | FileCheck %s
 
 #include "Inputs/twins.hpp"
 

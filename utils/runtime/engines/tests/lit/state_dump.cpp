@@ -21,7 +21,8 @@ int main() {
   volatile unsigned *steps = counter.get();
   suite::queue().parallel_for<class Endless>(sycl::nd_range<1>(8, 8), [=](sycl::nd_item<1> item) {
     if (item.get_local_id(0) == 5)
-      while ((*steps = *steps | 1) != 0) {}
+      while ((*steps = *steps | 1) != 0) {
+      }
     sycl::group_barrier(item.get_group());
   });
   while (*steps == 0)

@@ -1,4 +1,5 @@
-// What the runtime cannot run is a finding that names it, and other kernels of the module still run.
+// What the runtime cannot run is a finding that names it, and other kernels of the module still
+// run.
 //
 // REQUIRES: reference-runtime && !level_zero_v2_adapter
 // RUN: %{build} -fsycl-device-code-split=off -o %t.out

@@ -4,7 +4,7 @@
 //
 // UNSUPPORTED: emulator && level_zero_v2_adapter
 // RUN: %{build} -O2 -o %t.out
-// RUN: env SYCL_EMU_OPTIMISE=1 %{run} %t.out
+// RUN: %{run} env -u SYCL_EMU_SEED SYCL_EMU_OPTIMISE=1 %t.out
 
 #include <suite/device.hpp>
 

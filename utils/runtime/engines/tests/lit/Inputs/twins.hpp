@@ -11,7 +11,8 @@ using Atomic = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_s
 class Twins {
 public:
   /// With no arguments, lists the names. With NAME and 0 or 1, runs that twin.
-  Twins(int argc, char **argv) : wanted(argc == 3 ? argv[1] : ""), fault(argc == 3 && *argv[2] == '1') {}
+  Twins(int argc, char **argv)
+      : wanted(argc == 3 ? argv[1] : ""), fault(argc == 3 && *argv[2] == '1') {}
 
   void add(const std::string &name, void (*body)(int fault)) const {
     if (wanted.empty())
