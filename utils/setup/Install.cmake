@@ -4,7 +4,7 @@ set(top share/sycl-suite)
 set(sources USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE PATTERN ".*" EXCLUDE)
 install(DIRECTORY KernelArgs SYCL ESIMD Selector Plugins docs DESTINATION ${top} OPTIONAL ${sources})
 install(FILES LICENSE README.md known-issues.toml lit.cfg.py DESTINATION ${top} OPTIONAL)
-install(DIRECTORY utils/include utils/selector utils/setup DESTINATION ${top}/utils OPTIONAL ${sources})
+install(DIRECTORY utils/benchmarks utils/include utils/setup DESTINATION ${top}/utils ${sources})
 install(DIRECTORY utils/harness/sycl_suite DESTINATION ${top}/utils/harness ${sources})
 install(PROGRAMS utils/sycl-suite DESTINATION ${top}/utils)
 

@@ -15,7 +15,7 @@ from sycl_suite.supervision.clock import KERNEL_COMPILER
 
 _PYTHON_PACKAGES = ("sycl_suite", "lit", "jinja2", "markupsafe")
 #: A program that brings more than this is a compiler, or is built on LLVM's library.
-_MOST_TOOL_BYTES = 16 << 20
+_MOST_TOOL_BYTES = 20 << 20
 #: A larger file beside a test is not one of its inputs.
 _MOST_NEIGHBOUR_BYTES = 1 << 20
 

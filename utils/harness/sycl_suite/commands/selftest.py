@@ -6,7 +6,7 @@ import time
 from sycl_suite import locations
 from sycl_suite.errors import UsageError
 from sycl_suite.model import ExitStatus
-from sycl_suite.selftest import linters, stages, tidy
+from sycl_suite.selftest import linters, ptx, stages, tidy
 from sycl_suite.selftest.tally import Tally
 
 _STAGES = {
@@ -15,6 +15,7 @@ _STAGES = {
     "harness": stages.harness,
     "suite": stages.suite,
     "runtime": stages.runtime_programs,
+    "ptx": ptx.run,
     "tidy": tidy.run,
 }
 

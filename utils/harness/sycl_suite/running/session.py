@@ -37,6 +37,8 @@ class Options:
     inject: str = ""
     #: Whether compiler commands run just as they are written, with no cache and no shortcuts.
     plain_build: bool = False
+    #: The folder that holds bin/sycl-emu, when it is not the usual one.
+    runtime: Path | None = None
 
 
 @dataclass
@@ -148,7 +150,7 @@ def start(options: Options, devices_option: str = "--devices ") -> Session:
     environment.refuse_selectors(os.environ, options.devices is not None, devices_option)
     wanted = None if options.devices is None else names.parse_list(options.devices)
     chosen = toolchain.resolve(options.toolchain)
-    prefix = runtime.prefix()
+    prefix = options.runtime or runtime.prefix()
     env = environment.for_tests(chosen, prefix)
     devices = discovery.find(wanted, prefix, env)
     if bundle := manifest.current():

@@ -13,6 +13,7 @@ from sycl_suite.running.scheduler import default_jobs
 from sycl_suite.selftest.tally import Tally
 
 ROOT = locations.ROOT
+_DEVICES = "emulator:gpu;emulator_v2:gpu;opencl:cpu"
 
 
 def unit(tally: Tally) -> None:
@@ -34,26 +35,18 @@ def harness(tally: Tally) -> None:
 
 
 def suite(tally: Tally) -> None:
-    _run(tally, [], _devices())
+    _run(tally, [])
 
 
 def runtime_programs(tally: Tally) -> None:
-    folders = sorted(ROOT.glob("utils/runtime/**/tests/lit"))
-    if folders and "emulator" in _devices():
-        _run(tally, folders, _devices())
+    _run(tally, sorted(ROOT.glob("utils/runtime/**/tests/lit")))
 
 
-def _devices() -> str:
-    """Without its engines the emulator can run no test."""
-    engines = ROOT / "utils/runtime/engines/CMakeLists.txt"
-    return "emulator:gpu;emulator_v2:gpu;opencl:cpu" if engines.exists() else "opencl:cpu"
-
-
-def _run(tally: Tally, paths: Sequence[Path], devices: str) -> None:
+def _run(tally: Tally, paths: Sequence[Path]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch, "results.json")
         command = [sys.executable, "-m", "sycl_suite", "run", *map(str, paths)]
-        command += ["--devices", devices, "--db", f"{scratch}/tracker.db", "--json", str(report)]
+        command += ["--devices", _DEVICES, "--db", f"{scratch}/tracker.db", "--json", str(report)]
         status = _call(command)
         results = result_file.load(report).results if report.is_file() else []
     ran = [result for result in results if result.verdict is not Verdict.SKIPPED]

@@ -21,7 +21,7 @@ def run(tally: Tally) -> None:
     built = {Path(e["file"]) for e in json.loads((tree / "compile_commands.json").read_text())}
     # A unity build names only the units that include the sources.
     united = {file for unit in built for file in _included_sources(unit)}
-    units = sorted(built | (set(filter(_is_test, sources.ending_in(".cpp"))) - united))
+    units = sorted(built | (set(sources.ending_in(".cpp")) - united))
     headers = [*sources.ending_in(".h", ".hpp")]
     context = str(chosen) + _CHECKS.read_text()
     clean = locations.cache_dir() / "tidy"
@@ -51,13 +51,9 @@ def run(tally: Tally) -> None:
     tally.add(f"clang-tidy: {', '.join(faulty)}", not faulty)
 
 
-def _is_test(path: Path) -> bool:
-    return "Inputs" in path.parts or "RUN:" in path.read_text()
-
-
 def _included_sources(unit: Path) -> list[Path]:
-    names = _INCLUDE.findall(unit.read_text())
-    return [(unit.parent / name).resolve() for name in names if name.endswith(".cpp")]
+    names = _INCLUDE.findall(unit.read_text()) if unit.parent.name == "Unity" else []
+    return [ROOT / name for name in names]
 
 
 def _with_headers(text: str, headers: list[Path]) -> str:

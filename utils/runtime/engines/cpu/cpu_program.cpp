@@ -1,6 +1,9 @@
 #include "engines/cpu/cpu_program.h"
 
+#include "engines/common/cache.h"
+
 #include <cstdlib>
+#include <fstream>
 #include <sstream>
 
 namespace emu {
@@ -40,6 +43,20 @@ CpuProgram::CpuProgram(Engine &engine, CpuMachine &machine,
     : CompiledProgram(engine, sources), machine(machine), states(kernels().size()) {
   if (const char *faults = std::getenv("SYCL_EMU_PRECOMPILE"))
     precompile(faults);
+  if (const char *folder = std::getenv("SYCL_EMU_KEEP_PTX"))
+    keepPtx(folder);
+}
+
+/// Writes each kernel's PTX, or why it has none, for a machine with no GPU to assemble.
+void CpuProgram::keepPtx(const std::string &folder) const {
+  for (std::size_t kernel = 0; kernel < kernels().size(); ++kernel) {
+    const Message<KernelCode> ptx = compile(kernel, {std::string(ptxTarget)});
+    const std::string &refusal = ptx.header.unsupported;
+    const std::string text =
+        refusal.empty() ? ptx.payload : kernels()[kernel].name + ": " + refusal;
+    std::ofstream(folder + "/" + contentHash(text) + (refusal.empty() ? ".ptx" : ".unsupported"))
+        << text;
+  }
 }
 
 /// Fills the cache with what a machine without the compiler needs: code that is free of faults,

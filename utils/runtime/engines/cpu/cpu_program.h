@@ -37,6 +37,7 @@ private:
                                        std::uint64_t firstGroup,
                                        std::optional<Execution::Clock::time_point> deadline);
   void precompile(const std::string &faults);
+  void keepPtx(const std::string &folder) const;
 
   CpuMachine &machine;
   std::vector<Kernel> states;

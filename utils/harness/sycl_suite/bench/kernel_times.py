@@ -1,0 +1,32 @@
+"""Runs the programs of utils/benchmarks, which time their own kernels."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import geometric_mean
+
+from sycl_suite import locations
+from sycl_suite.bench.bench import Bench, Comparison
+
+SOURCES = locations.ROOT / "utils/benchmarks"
+Times = dict[str, float]
+
+
+def of(bench: Bench, command: list[str]) -> Times:
+    return read(bench.time([*command, *bench.kernels]).output, "device")
+
+
+def read(output: str, side: str) -> Times:
+    rows = (line.split() for line in output.splitlines())
+    return {f"{r[0]}, {r[1]}": float(r[3]) for r in rows if len(r) == 4 and r[2] == side}
+
+
+def ordinary(bench: Bench, *flags: str) -> Path:
+    return bench.build(SOURCES / "kernels.cpp", *flags)
+
+
+def compare(ours: Times, peer: Times, target: float, each: float | None) -> Iterator[Comparison]:
+    """`target` is for the geometric mean."""
+    yield from (Comparison(kernel, ours[kernel], peer[kernel], each) for kernel in ours)
+    if ours:
+        means = geometric_mean(ours.values()), geometric_mean(peer.values())
+        yield Comparison("geometric mean", *means, target)

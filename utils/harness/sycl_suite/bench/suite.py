@@ -1,0 +1,70 @@
+"""The pre-commit suite on the emulator, against stock lit with one plain icpx -fsycl a test."""
+
+import dataclasses
+import shlex
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from sycl_suite import child, locations
+from sycl_suite.bench import stock_lit
+from sycl_suite.bench.bench import Bench, Comparison, Timing, compare_runs
+from sycl_suite.dialect import discovery, slots
+from sycl_suite.dialect.script import Script
+from sycl_suite.running import planning, workers
+from sycl_suite.running.session import Session
+
+_CHANGED_TEST = "SYCL/usm_copy.cpp"
+
+
+def measure(bench: Bench) -> Iterator[Comparison]:
+    session, root = bench.session, bench.scratch / "suite"
+    for name in (*discovery.SUITES, "utils/include"):
+        shutil.copytree(locations.ROOT / name, root / name, copy_function=shutil.copyfile)
+    shutil.copyfile(locations.ROOT / "known-issues.toml", root / "known-issues.toml")
+    caches = {"XDG_CACHE_HOME": f"{root}/cache", "SYCL_EMU_CACHE": f"{root}/kernels"}
+
+    def ours() -> Timing:
+        command = child.command("run", "--devices=emulator:gpu", "--seed=1", f"-j{bench.jobs}")
+        command += [f"--db={root}/tracker.db", f"--toolchain={session.toolchain.prefix}"]
+        places = {"SYCL_SUITE_ROOT": str(root), "SYCL_SUITE_RUNTIME": str(session.runtime)}
+        return bench.time(command, may_fail=False, **places, **caches)
+
+    cold, unchanged = ours(), ours()
+    with (root / _CHANGED_TEST).open("a") as test:
+        test.write("int changed;\n")
+    one_changed = ours()
+    # The peer builds everything every time. It is given the kernel cache that our runs filled.
+    plain = _as_plain_tests(bench)
+    peer = stock_lit.run(bench, plain, with_bash=True, SYCL_SUITE_SEED="1", **caches)
+    yield compare_runs("nothing cached", cold, peer, 2)
+    yield compare_runs("only the runtime changed", unchanged, peer, 10)
+    yield compare_runs("one test changed", one_changed, peer, 10)
+
+
+def _as_plain_tests(bench: Bench) -> Path:
+    """A folder with each test's RUN lines, expanded for the emulator."""
+    folder, emulator = bench.scratch / "plain", bench.session.devices[0]
+    folder.mkdir()
+    run = dataclasses.replace(bench.session.run, seed=1)
+    session = dataclasses.replace(
+        bench.session, devices=[emulator], run=run, scratch=bench.scratch / "plain-output"
+    )
+
+    def expand(script: Script) -> Iterator[tuple[str, str]]:
+        if lines := _commands(session, script):
+            text = "".join(f"RUN: {line.replace('%', '%%')}\n" for line in lines)
+            yield script.name.replace("/", "-"), text
+
+    for name, text in workers.run_all(discovery.find([]), expand, bench.jobs):
+        (folder / f"{name}.test").write_text(text)
+    return folder
+
+
+def _commands(session: Session, script: Script) -> list[str]:
+    (device,) = planning.devices_of(session, script)
+    steps = planning.plan(session, script, device).steps
+    session.folder_of(script).mkdir(parents=True, exist_ok=True)
+    values = session.slot_values(script, device)
+    settings = [f"export {name}={shlex.quote(v)}" for name, v in script.environment.items()]
+    return [*settings, *(slots.fill(step.line, values) for step in steps)] if steps else []
