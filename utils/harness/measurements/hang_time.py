@@ -1,5 +1,6 @@
 """The time from the start of a run to the verdict on a hang, with no --timeout given."""
 
+import os
 import tempfile
 import time
 from pathlib import Path
@@ -19,7 +20,12 @@ def main(folder: Path) -> None:
         plot.plant("planted.test", fault, 1)
         start = time.monotonic()
         [result] = plot.run(device).results
-        print(f"{fault} on {device}: '{result.verdict}' after {time.monotonic() - start:.1f} s")
+        limits = " and ".join(f"{attempt.time_limit:.1f}" for attempt in result.attempts)
+        print(
+            f"{fault} on {device}: '{result.verdict}' after {time.monotonic() - start:.1f} s "
+            f"(limits {limits} s, load {os.getloadavg()[0]:.1f})",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -106,6 +106,8 @@ class Attempt:
     diagnostics: str = ""
     cases: list[Case] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
+    #: The part of `duration` spent waiting for a core or for the emulator's kernel compiler.
+    waited: float = 0.0
 
     @property
     def signature(self) -> str:

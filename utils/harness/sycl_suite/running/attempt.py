@@ -43,6 +43,7 @@ class Job:
                 done = shell.run(step, left)
                 left -= done.charged
                 attempt.duration += done.duration
+                attempt.waited += done.duration - done.charged
             if done is None:
                 return Attempt(Outcome.SKIPPED, output="it was not built into this bundle")
             attempt.output += f"$ {shell.command(step)}\n{done.output}"

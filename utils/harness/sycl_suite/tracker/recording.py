@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterable
 from typing import Any
 
-from sycl_suite.model import Failure, Outcome, Result, Run, Verdict
+from sycl_suite.model import Attempt, Failure, Outcome, Result, Run, Verdict
 from sycl_suite.tracker.database import Database
 
 #: Only these count towards a test's rates. Were a regression to count, running it again would
@@ -12,6 +12,8 @@ from sycl_suite.tracker.database import Database
 _COUNTED = (Verdict.PASS, Verdict.FLAKY)
 _TIMED = (*_COUNTED, Verdict.KNOWN, Verdict.FIXED)
 _OUTPUTS_KEPT = 10
+#: Waiting is only estimated, so at least this part of a duration counts as the test's own.
+_LEAST_OWN_SHARE = 0.25
 
 
 def record(database: Database, run: Run, results: Iterable[Result]) -> int:
@@ -51,7 +53,7 @@ def _record(database: Database, run: Run, run_id: int, result: Result) -> bool:
     attempts = result.attempts
     runs = next((n for n, attempt in enumerate(attempts, 1) if attempt.failures), len(attempts))
     ordinal = counted + runs if result.verdict in _COUNTED else None
-    ended = [a.duration for a in attempts if a.outcome in (Outcome.PASS, Outcome.FAIL)]
+    ended = [_own_seconds(a) for a in attempts if a.outcome in (Outcome.PASS, Outcome.FAIL)]
     result_id = _insert(
         database,
         "results",
@@ -80,6 +82,11 @@ def _record(database: Database, run: Run, run_id: int, result: Result) -> bool:
     if any(attempt.outcome.failed for attempt in attempts):
         _record_failures(database, series, result_id, result)
     return True
+
+
+def _own_seconds(attempt: Attempt) -> float:
+    """One cold cache or busy machine must not delay the verdict on every later hang."""
+    return max(attempt.duration - attempt.waited, attempt.duration * _LEAST_OWN_SHARE)
 
 
 def _record_failures(database: Database, series: int, result_id: int, result: Result) -> None:

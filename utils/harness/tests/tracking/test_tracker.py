@@ -3,6 +3,7 @@ import sqlite3
 
 import pytest
 
+from sycl_suite.model import Attempt, Outcome
 from sycl_suite.tracker.database import TrackerError
 from sycl_suite.tracker.history import WINDOW
 from sycl_suite.verdicts.statistics import Rate
@@ -33,6 +34,13 @@ def test_durations_leave_out_hangs_and_full_runs(desk):
     desk.history("p", "h", "p")
     assert history_of(desk).durations() == [0.01, 0.01]
     assert history_of(desk, full=True).durations() == []
+
+
+@pytest.mark.parametrize(("waited", "kept"), [(2, 6), (8, 2)])
+def test_durations_leave_out_most_of_the_waiting(desk, waited, kept):
+    judge, attempt = desk.judge(), Attempt(Outcome.PASS, duration=8, waited=waited)
+    judge.record(judge.decide("A/t.cpp", "opencl:cpu", [attempt]))
+    assert history_of(desk).durations() == [kept]
 
 
 def test_recording_twice_changes_nothing(desk):
