@@ -26,7 +26,7 @@ std::string compileKernel(std::string_view bitcode, const Request &request, LLVM
     bindVariables(kernel);
     lowerBuiltins(kernel);
     injectFault(kernel);
-    backend.run(module, "function(sroa,early-cse,simplifycfg)");
+    backend.run(module, "function(sroa,adce,early-cse,simplifycfg)");
     const std::string code = request.variant.target == ptxTarget ? compileForPtx(kernel, backend)
                                                                  : compileForCpu(kernel, backend);
     return encode(kernel.code, code);

@@ -14,17 +14,18 @@ constexpr unsigned owordBytes = 16;
 struct Shape {
   int blocks, width, height;
   int elementBytes;
+  int registerSize; ///< Each block has an equal share of it.
   bool transposed;
   bool packed; ///< Each dword holds a piece of one column, as DPAS wants its matrix B.
 
   int columns() const { return blocks * width; }
 
   int registerIndex(int row, int column) const {
-    constexpr int registerBytes = 64;
+
     const int perDword = packed ? 4 / elementBytes : 1;
     const int pitch = PowerOf2Ceil(transposed ? height : width * perDword);
-    const int rows = transposed ? width : divideCeil(height, perDword);
-    const int start = column / width * alignTo(pitch * rows, registerBytes / elementBytes);
+
+    const int start = column / width * (registerSize / blocks);
     column %= width;
     return start + (transposed ? column * pitch + row
                                : row / perDword * pitch + column * perDword + row % perDword);
@@ -46,15 +47,15 @@ struct Access {
 Access decode(Call &call, Type *data) {
   constexpr std::uint64_t transposed = 2;
   const auto number = [&](unsigned operand) { return static_cast<int>(call.constant(operand)); };
-  const int elementBytes = data->getScalarSizeInBits() / 8;
+  const int elementBytes = data->getScalarSizeInBits() / 8, size = elementCount(data);
   const StringRef name = intrinsicName(call.symbol);
   if (!name.contains(".desc"))
-    return {
-        {number(5), number(6), number(7), elementBytes, number(4) == transposed, number(8) != 0},
-        {call[9], call[10], call[11], call[12], call[13], call[14]},
-        call[0][0]};
+    return {{number(5), number(6), number(7), elementBytes, size, number(4) == transposed,
+             number(8) != 0},
+            {call[9], call[10], call[11], call[12], call[13], call[14]},
+            call[0][0]};
   const Expr fields = call[5];
-  return {{number(2), number(3), number(4), elementBytes, name.ends_with(".transpose"),
+  return {{number(2), number(3), number(4), elementBytes, size, name.ends_with(".transpose"),
            name.ends_with(".vnni")},
           {fields.as(vectorOf(call.getInt64Ty(), 8))[0], fields[2], fields[3], fields[4],
            fields[5] + call[6], fields[6] + call[7]},
@@ -97,6 +98,21 @@ void forEachRun(const Access &access,
 
 } // namespace
 
+void relaxAlignments(Kernel &kernel) {
+  const bool slmIsAccessors = kernel.code.localVariables.empty();
+  const auto relax = [&](auto *access) {
+    Type *type = getLoadStoreType(access);
+    // copy_to and copy_from promise users that an element's alignment is enough there.
+    if (slmIsAccessors && access->getPointerAddressSpace() == LocalSpace)
+      type = type->getScalarType();
+    // The headers claim 16 bytes by default, even of a block whose neighbour cannot have them.
+    access->setAlignment(
+        commonAlignment(access->getAlign(), kernel.layout().getTypeStoreSize(type)));
+  };
+  for_each(allOf<LoadInst>(*kernel.body), relax);
+  for_each(allOf<StoreInst>(*kernel.body), relax);
+}
+
 Value *owordLoad(Call &call) {
   const bool inBytes = intrinsicName(call.symbol).ends_with(".unaligned");
   const Expr pointer =
@@ -114,7 +130,7 @@ Value *owordStore(Call &call) {
 Value *load2d(Call &call) {
   const Access access = decode(call, call.type());
   const Shape &shape = access.shape;
-  const int size = shape.height * shape.columns(), registerSize = elementCount(call.type());
+  const int size = shape.height * shape.columns(), registerSize = shape.registerSize;
   const Staged matrix(call(Constant::getNullValue(vectorOf(call.type(), size))));
   forEachRun(access, [&](const Expr &pointer, const Expr &first, int count) {
     matrix.write(first, call.load(vectorOf(call.type(), count), pointer));

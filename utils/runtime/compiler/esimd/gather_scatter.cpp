@@ -15,11 +15,11 @@ struct Footprint {
   unsigned length = 1;
 };
 
-/// The set bits name the channels that are left out.
-Footprint channels(std::uint64_t leftOut) {
+/// DPC++ sets the bits of the channels that it wants, though vc-intrinsics says the opposite.
+Footprint channels(std::uint64_t wanted) {
   Footprint footprint{.offsets = {}};
   for (unsigned channel = 0; channel < 4; ++channel)
-    if ((leftOut >> channel & 1) == 0)
+    if (wanted >> channel & 1)
       footprint.offsets.push_back(4 * channel);
   return footprint;
 }

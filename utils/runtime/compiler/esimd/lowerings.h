@@ -18,6 +18,9 @@ llvm::Value *writeVariable(Call &call);
 llvm::Value *anyLane(Call &call);
 llvm::Value *allLanes(Call &call);
 
+// homes.cpp
+void giveHomes(Kernel &kernel);
+
 // gather_scatter.cpp
 llvm::Value *maskedGather(Call &call);
 llvm::Value *maskedScatter(Call &call);
@@ -42,6 +45,8 @@ llvm::Value *owordLoad(Call &call);
 llvm::Value *owordStore(Call &call);
 llvm::Value *load2d(Call &call);
 llvm::Value *store2d(Call &call);
+/// Of the plain loads and stores that other blocks arrive as, to what users have to provide.
+void relaxAlignments(Kernel &kernel);
 
 // surfaces.cpp
 llvm::Value *surfaceAddress(Call &call);

@@ -75,10 +75,10 @@ void forEachRow(const Region &region, function_ref<void(Expr, Expr)> body) {
 
 Value *readRegion(Call &call) {
   const Region region(call, 1, call.type());
-  if (const auto indices = region.indices())
+  if (const auto indices = region.indices(); indices && !isAtHome(call[0]))
     return permute(call[0], region.count, [&](int i) { return (*indices)[i]; }).as(call.type());
 
-  const Staged parent(asVector(call[0]), region.span());
+  const Staged parent(call[0], region.span());
   const auto read = [&](const Expr &offset, int count) {
     return permute(parent.elements(offset, region.span()), count,
                    [&](int i) { return region.distance(i); });
@@ -96,11 +96,12 @@ Value *writeRegion(Call &call) {
   const Region region(call, 2, call[1].type());
   const Expr part = asVector(call[1]), mask = part.like(call[7]);
   // Of several lanes with one place, the last that is not masked wins.
-  if (const auto indices = region.indices(); indices && !region.hasRowOffsets())
+  if (const auto indices = region.indices();
+      indices && !region.hasRowOffsets() && !isAtHome(call[0]))
     return merge(asVector(call[0]), part, mask, [&](int i) { return (*indices)[i]; })
         .as(call.type());
 
-  const Staged parent(asVector(call[0]), region.span());
+  const Staged parent(call[0], region.span());
   const auto write = [&](const Expr &offset, const Expr &values, const Expr &valuesMask) {
     parent.write(offset, merge(parent.elements(offset, region.span()), values, valuesMask,
                                [&](int i) { return region.distance(i); }));
@@ -114,7 +115,7 @@ Value *writeRegion(Call &call) {
             flags.elements(first, region.width).isNot(0));
     });
   }
-  return parent.whole().as(call.type());
+  return parent.whole();
 }
 
 Value *readVariable(Call &call) { return call.load(call.type(), call[0]); }

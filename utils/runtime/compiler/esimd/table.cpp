@@ -210,7 +210,9 @@ const Lowering *findEsimdLowering(StringRef symbol) {
 
 void prepareEsimd(Kernel &kernel) {
   esimd::reserveSlm(kernel);
+  esimd::relaxAlignments(kernel);
   esimd::prepareBarriers(kernel);
+  esimd::giveHomes(kernel);
   // The two threads that share a matrix are a sub-group.
   if (!esimd::callsNamed(kernel, "dpasw").empty())
     kernel.code.subGroupSize = 2;

@@ -8,8 +8,7 @@ namespace emu {
 /// Null for an intrinsic that is LLVM's own, or that is not supported.
 const Lowering *findEsimdLowering(llvm::StringRef symbol);
 
-/// Before the calls are lowered: reserves SLM, and what split barriers, named barriers and dpasw
-/// need.
+/// Before the calls are lowered: reserves SLM, and what barriers, dpasw and indexed registers need.
 void prepareEsimd(Kernel &kernel);
 /// After they are: makes addresses of local pointers, which ESIMD treats as offsets.
 void rebaseSlm(Kernel &kernel);

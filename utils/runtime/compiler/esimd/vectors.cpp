@@ -3,6 +3,11 @@
 using namespace llvm;
 
 namespace emu::esimd {
+namespace {
+
+constexpr StringLiteral homeMark = "emu.home";
+
+} // namespace
 
 FixedVectorType *vectorOf(Type *element, unsigned count) {
   return FixedVectorType::get(element->getScalarType(), count);
@@ -26,13 +31,34 @@ Expr permute(const Expr &vector, unsigned count, function_ref<int(int)> source) 
   return emit(emit.CreateShuffleVector(first, Constant::getNullValue(first.type()), indices));
 }
 
-Staged::Staged(const Expr &vector, unsigned spare)
-    : emit(*vector.emitter), type(vector.type()),
-      memory(emit.variable(
-          spare == 0 ? type : ArrayType::get(type->getScalarType(), elementCount(type) + spare))) {
-  // A vector's own alignment is its size, which would leave large gaps.
-  memory->setAlignment(Align(32));
-  emit.storeInternal(vector, memory);
+AllocaInst *newHome(Emitter &emit, Type *type) {
+  const std::uint64_t bytes = emit.kernel.layout().getTypeStoreSize(type);
+  AllocaInst *home = emit.variable(ArrayType::get(emit.getInt8Ty(), bytes));
+  home->setAlignment(Align(std::min<std::uint64_t>(PowerOf2Ceil(bytes), 64)));
+  return home;
+}
+
+Expr atHome(Emitter &emit, Type *type, AllocaInst *home) {
+  const Expr vector = emit.loadInternal(type, home);
+  cast<Instruction>(*vector).setMetadata(homeMark, MDNode::get(emit.getContext(), {}));
+  return vector;
+}
+
+bool isAtHome(const Value *vector) {
+  const auto *load = dyn_cast<LoadInst>(vector);
+  return load && load->hasMetadata(homeMark);
+}
+
+Staged::Staged(const Expr &vector, unsigned spare) : emit(*vector.emitter), type(vector.type()) {
+  if (isAtHome(vector)) {
+    memory = cast<AllocaInst>(cast<LoadInst>(*vector).getPointerOperand());
+  } else {
+    memory = newHome(emit, type);
+    emit.storeInternal(vector, memory);
+  }
+  const std::uint64_t bytes = (elementCount(type) + spare) * (vector.bits() / 8);
+  if (bytes > memory->getAllocatedType()->getArrayNumElements())
+    memory->setAllocatedType(ArrayType::get(emit.getInt8Ty(), bytes));
 }
 
 Expr Staged::pointerTo(const Expr &index) const {

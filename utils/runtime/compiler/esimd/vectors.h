@@ -14,10 +14,16 @@ inline constexpr int noElement = -1;
 /// The vector whose i-th element is `vector[source(i)]`; zero if there is no such element.
 Expr permute(const Expr &vector, unsigned count, llvm::function_ref<int(int)> source);
 
+/// Private memory for a vector.
+llvm::AllocaInst *newHome(Emitter &emit, llvm::Type *type);
+/// The vector in a home, as the operand of one call that may change it there.
+Expr atHome(Emitter &emit, llvm::Type *type, llvm::AllocaInst *home);
+bool isAtHome(const llvm::Value *vector);
+
 /// A vector in private memory, for indices that are not constant. Accesses are not checked.
 class Staged {
 public:
-  /// There is room for `spare` more elements behind the vector.
+  /// Copies the vector, unless it is at home. There is room for `spare` more elements behind it.
   explicit Staged(const Expr &vector, unsigned spare = 0);
 
   Expr element(const Expr &index) const;

@@ -100,9 +100,8 @@ void check(suite::Cases &cases, const char *name, Model model) {
 void contention(suite::Case &c) {
   const suite::Usm<u32> counter(1);
   counter[0] = 0;
-  const auto kernel = [p = counter.get()](sycl::nd_item<1>) SYCL_ESIMD_KERNEL {
-    esimd::atomic_update<Op::inc>(p, simd<u32, 16>(0));
-  };
+  const auto kernel = [p = counter.get()](sycl::nd_item<1>)
+                          SYCL_ESIMD_KERNEL { esimd::atomic_update<Op::inc>(p, simd<u32, 16>(0)); };
   suite::queue().parallel_for(sycl::nd_range<1>(256, 16), kernel).wait_and_throw();
   c.equal("count", counter[0], 256 * 16);
 }
@@ -130,8 +129,10 @@ int main(int argc, char **argv) {
   check<Op::fcmpxchg, float, 8, Usm>(cases, "fcmpxchg", ifFound);
   check<Op::fadd, double, 8, Usm>(cases, "fadd", [](auto old, auto x, auto) { return old + x; });
   check<Op::fsub, float, 8, Usm>(cases, "fsub", [](auto old, auto x, auto) { return old - x; });
-  check<Op::fmin, half, 8, Slm>(cases, "fmin", [](float old, float x, float) { return fminf(old, x); });
-  check<Op::fmax, float, 8, Usm>(cases, "fmax", [](float old, float x, float) { return fmaxf(old, x); });
+  check<Op::fmin, half, 8, Slm>(cases, "fmin",
+                                [](float old, float x, float) { return fminf(old, x); });
+  check<Op::fmax, float, 8, Usm>(cases, "fmax",
+                                 [](float old, float x, float) { return fmaxf(old, x); });
   cases.run("contention", contention);
   return cases.finish();
 }

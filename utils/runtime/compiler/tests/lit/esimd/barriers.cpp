@@ -18,7 +18,8 @@ void put(int slot, int value) { esimd::slm_scalar_store(4 * slot, value); }
 int get(int slot) { return esimd::slm_scalar_load<int>(4 * slot); }
 
 /// Runs `step(thread, round)` for each round, and compares what it returns with `expected`.
-template <typename Step, typename Expected> void check(suite::Case &c, Step step, Expected expected) {
+template <typename Step, typename Expected>
+void check(suite::Case &c, Step step, Expected expected) {
   const suite::Usm<int> seen(groups * threads * rounds);
   const auto kernel = [=, out = seen.get()](sycl::nd_item<1> item) SYCL_ESIMD_KERNEL {
     esimd::slm_init<4 * threads>();
@@ -26,7 +27,9 @@ template <typename Step, typename Expected> void check(suite::Case &c, Step step
     for (int round = 0; round < rounds; ++round)
       out[item.get_global_id(0) * rounds + round] = std::invoke(step, item.get_local_id(0), round);
   };
-  suite::queue().parallel_for(sycl::nd_range<1>(groups * threads, threads), kernel).wait_and_throw();
+  suite::queue()
+      .parallel_for(sycl::nd_range<1>(groups * threads, threads), kernel)
+      .wait_and_throw();
   c.each("value", seen.get(), seen.size(),
          [&](int i) { return expected(i / rounds % threads, i % rounds); });
 }
@@ -97,7 +100,8 @@ void lock(suite::Case &c) {
     const simd<u32, 1> zero = 0, one = 1;
     while (esimd::atomic_update<Op::cmpxchg>(p, zero, one, zero)[0] != 0) {
     }
-    esimd::fence<esimd::memory_kind::global, esimd::fence_flush_op::none, esimd::fence_scope::gpu>();
+    esimd::fence<esimd::memory_kind::global, esimd::fence_flush_op::none,
+                 esimd::fence_scope::gpu>();
     ++p[1];
     esimd::fence<esimd::fence_mask::global_coherent_fence>();
     esimd::atomic_update<Op::store>(p, zero, zero);

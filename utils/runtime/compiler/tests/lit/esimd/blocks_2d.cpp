@@ -44,8 +44,8 @@ template <typename T, int W, int H, int Blocks, Layout L, Form F> void load(suit
           from, lastByte, surfaceHeight - 1, pitchLimit, x, y)
           .copy_to(to + t * n);
     } else {
-      lsc::config_2d_mem_access<T, W, H, Blocks> where(from, lastByte, surfaceHeight - 1, pitchLimit,
-                                                       x, y);
+      lsc::config_2d_mem_access<T, W, H, Blocks> where(from, lastByte, surfaceHeight - 1,
+                                                       pitchLimit, x, y);
       lsc::lsc_prefetch_2d<T, W, H, Blocks, false, false, lsc::cache_hint::cached,
                            lsc::cache_hint::cached>(where);
       lsc::lsc_load_2d<T, W, H, Blocks, L == Transposed, L == Packed>(where).copy_to(to + t * n);
@@ -78,7 +78,8 @@ template <typename T, int W, int H, Form F> void store(suite::Case &c) {
     if constexpr (F == Arguments) {
       esimd::store_2d<T, W, H>(to, lastByte, surfaceHeight - 1, pitchLimit, x, y, block);
     } else {
-      lsc::config_2d_mem_access<T, W, H, 1> where(to, lastByte, surfaceHeight - 1, pitchLimit, x, y);
+      lsc::config_2d_mem_access<T, W, H, 1> where(to, lastByte, surfaceHeight - 1, pitchLimit, x,
+                                                  y);
       lsc::lsc_store_2d<T, W, H, 1>(where, block);
     }
   });

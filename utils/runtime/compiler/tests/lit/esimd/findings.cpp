@@ -26,9 +26,8 @@ using Offsets = simd<unsigned, 8>;
 
 template <typename Body> void onTwoThreads(Body body) {
   const suite::Usm<int> memory(32);
-  const auto kernel = [=, p = memory.get()](sycl::nd_item<1> item) SYCL_ESIMD_KERNEL {
-    std::invoke(body, p, item.get_local_id(0));
-  };
+  const auto kernel = [=, p = memory.get()](sycl::nd_item<1> item)
+                          SYCL_ESIMD_KERNEL { std::invoke(body, p, item.get_local_id(0)); };
   suite::queue().parallel_for(sycl::nd_range<1>(2, 2), kernel).wait();
 }
 
@@ -125,8 +124,8 @@ void raw(int faulty) {
 
 int main(int argc, char **argv) {
   const std::map<std::string, void (*)(int)> kernels = {
-      {"gather", gather},   {"wild", wild},   {"misaligned", misaligned}, {"block", block},
-      {"surface", surface}, {"slm", slm},     {"accessor", accessor},     {"barrier", barrier},
+      {"gather", gather},   {"wild", wild}, {"misaligned", misaligned}, {"block", block},
+      {"surface", surface}, {"slm", slm},   {"accessor", accessor},     {"barrier", barrier},
       {"named", named},     {"raw", raw}};
   if (argc > 1)
     kernels.at(argv[1])(1);

@@ -91,26 +91,27 @@ void exchange(T *memory, T *values, const u32 *offsets) {
   buffer.set_write_back(Kind == Buffer);
   suite::queue().submit([&](sycl::handler &handler) {
     const sycl::accessor accessor(buffer, handler);
-    handler.parallel_for(sycl::nd_range<1>(trials, 1), [=](sycl::nd_item<1> item) SYCL_ESIMD_KERNEL {
-      const u32 t = item.get_global_id(0);
-      const simd<u32, n> own(offsets + t * n), all = own + t * span * sizeof(T);
-      const esimd::simd_mask<n> mask = own < span * sizeof(T);
-      const simd<T, count> stored(values + t * count);
-      const auto run = [&](simd<u32, n> places, auto... where) {
-        Form::load(places, mask, where...).copy_to(values + t * count);
-        Form::store(places, stored, mask, where...);
-      };
-      if constexpr (Kind == Usm) {
-        std::invoke(run, all, memory);
-      } else if constexpr (Kind == Buffer) {
-        std::invoke(run, all, accessor);
-      } else {
-        esimd::slm_init<span * sizeof(T)>();
-        esimd::slm_block_store(0, simd<T, span>(memory + t * span));
-        std::invoke(run, own);
-        esimd::slm_block_load<T, span>(0).copy_to(memory + t * span);
-      }
-    });
+    handler.parallel_for(
+        sycl::nd_range<1>(trials, 1), [=](sycl::nd_item<1> item) SYCL_ESIMD_KERNEL {
+          const u32 t = item.get_global_id(0);
+          const simd<u32, n> own(offsets + t * n), all = own + t * span * sizeof(T);
+          const esimd::simd_mask<n> mask = own < span * sizeof(T);
+          const simd<T, count> stored(values + t * count);
+          const auto run = [&](simd<u32, n> places, auto... where) {
+            Form::load(places, mask, where...).copy_to(values + t * count);
+            Form::store(places, stored, mask, where...);
+          };
+          if constexpr (Kind == Usm) {
+            std::invoke(run, all, memory);
+          } else if constexpr (Kind == Buffer) {
+            std::invoke(run, all, accessor);
+          } else {
+            esimd::slm_init<span * sizeof(T)>();
+            esimd::slm_block_store(0, simd<T, span>(memory + t * span));
+            std::invoke(run, own);
+            esimd::slm_block_load<T, span>(0).copy_to(memory + t * span);
+          }
+        });
   });
   suite::queue().wait_and_throw();
 }

@@ -116,7 +116,8 @@ void bitScans(suite::Cases &cases) {
   Rule::check(
       cases, "fbl", [](auto x) { return esimd::fbl(x); },
       [&](u32 x) { return orNone(leading(reversed(x), false)); });
-  Rule::check(cases, "bfrev", [](auto x) { return __esimd_bfrev<u32, u32, 16>(x.data()); }, reversed);
+  Rule::check(
+      cases, "bfrev", [](auto x) { return __esimd_bfrev<u32, u32, 16>(x.data()); }, reversed);
   LaneWise<u32, 5, i16>::check(
       cases, "cbit", [](auto x) { return esimd::cbit(x); },
       [](i16 x) { return __builtin_popcount(static_cast<u16>(x)); });
@@ -135,7 +136,9 @@ void bitFields(suite::Cases &cases) {
       });
   LaneWise<int, 8, int, int, int>::check(
       cases, "sbfe",
-      [](auto width, auto offset, auto x) { return __esimd_sbfe<int, 8>(width.data(), offset.data(), x.data()); },
+      [](auto width, auto offset, auto x) {
+        return __esimd_sbfe<int, 8>(width.data(), offset.data(), x.data());
+      },
       [](u32 width, u32 offset, int x) {
         i64 result = 0;
         for (u32 i = 0; i < width % 32; ++i)

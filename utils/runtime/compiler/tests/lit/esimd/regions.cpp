@@ -18,7 +18,8 @@ ESIMD_PRIVATE simd<int, 16> threadPrivate;
 template <typename T, int Size, int Rows, int RowStride, int Width, int Stride, Offset Kind>
 void region(suite::Case &c) {
   constexpr int n = Rows * Width;
-  constexpr int room = Kind == PerLane ? Size : Size - (Rows - 1) * RowStride - (Width - 1) * Stride;
+  constexpr int room =
+      Kind == PerLane ? Size : Size - (Rows - 1) * RowStride - (Width - 1) * Stride;
   suite::Random random(suite::seed());
   const Values<T> registers(trials * Size, random), parts(trials * n, random);
   const Values<u16> offsets(trials * n, random), masks(trials * n, random);
@@ -117,7 +118,7 @@ int main(int argc, char **argv) {
   cases.run("variable, dense", region<float, 128, 1, 0, 16, 1, Variable>);
   cases.run("variable, 2-D", region<half, 70, 2, 20, 3, 4, Variable>);
   cases.run("variable, one element", region<double, 9, 1, 0, 1, 1, Variable>);
-  cases.run("variable, overlapping rows", region<int, 24, 3, 2, 4, 1, Variable>);
+  cases.run("variable, interleaved rows", region<int, 24, 3, 1, 4, 3, Variable>);
   cases.run("indexed", region<i64, 16, 1, 0, 8, 1, PerLane>);
   cases.run("indexed, wide", region<u8, 200, 1, 0, 40, 1, PerLane>);
   cases.run("histogram", histogram);

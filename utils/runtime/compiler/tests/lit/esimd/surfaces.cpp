@@ -30,7 +30,8 @@ void chosenBuffer(suite::Case &c) {
       const sycl::accessor even(a, handler), odd(b, handler), to(out, handler);
       handler.parallel_for(trials, [=](sycl::id<1> t) SYCL_ESIMD_KERNEL {
         const auto from = t[0] % 2 ? odd : even;
-        const auto row = esimd::block_load<int, n>(from, t[0] * rowBytes + 4, esimd::element_aligned);
+        const auto row =
+            esimd::block_load<int, n>(from, t[0] * rowBytes + 4, esimd::element_aligned);
         esimd::block_store(to, t[0] * rowBytes, row);
       });
     });

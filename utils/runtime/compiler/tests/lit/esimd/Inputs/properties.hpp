@@ -71,10 +71,10 @@ template <typename T> struct Values : suite::Usm<T> {
 template <typename Body> void forEachTrial(Body body) {
   suite::queue()
       .parallel_for(sycl::nd_range<1>(trials, 1),
-                    [=](sycl::nd_item<1> item)
-                        SYCL_ESIMD_KERNEL {
-  // DPC++ takes a lambda that a kernel calls directly for the kernel itself.
-  std::invoke(body, static_cast<int>(item.get_global_id(0))); })
+                    [=](sycl::nd_item<1> item) SYCL_ESIMD_KERNEL {
+                      // DPC++ takes a lambda that a kernel calls directly for the kernel itself.
+                      std::invoke(body, static_cast<int>(item.get_global_id(0)));
+                    })
       .wait_and_throw();
 }
 
