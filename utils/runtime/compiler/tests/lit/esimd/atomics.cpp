@@ -23,7 +23,7 @@
 // RUN: %{emu} mask-ignored-slm %t.out --case or | FileCheck %s
 // RUN: %{emu} mask-ignored %t.out --case add | FileCheck %s
 // RUN: %{emu} mask-ignored-last-lane %t.out --case add | FileCheck %s
-// RUN: %{emu} mask-wraps-at-8 %t.out --case add | FileCheck %s
+// RUN: %{emu} mask-wraps-at-8 %t.out --case or | FileCheck %s
 // RUN: %{emu} mask-wraps-at-16 %t.out --case or | FileCheck %s
 // RUN: %{emu} aliased-lanes-merged %t.out --case add | FileCheck %s
 // RUN: %{emu} atomic-returns-new %t.out --case add | FileCheck %s
