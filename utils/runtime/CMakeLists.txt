@@ -29,7 +29,7 @@ endforeach()
 set_target_properties(emu_driver PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_link_libraries(emu_driver PUBLIC emu_settings LevelZero::Headers fmt::fmt-header-only
                                         Threads::Threads
-                                 PRIVATE nlohmann_json::nlohmann_json)
+                                 PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 add_library(ze_sycl_emu MODULE)
 target_link_libraries(ze_sycl_emu PRIVATE emu_driver emu_engines)

@@ -6,8 +6,29 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <dlfcn.h>
+#include <execinfo.h>
 
 namespace emu {
+namespace {
+
+/// Level Zero does not forbid it for a module, and libsycl releases its programs last.
+bool mustNotOutliveOwner(const Object &object) { return object.kind() != ObjectKind::Module; }
+
+/// Whether this call comes from one of the SYCL runtime's Level Zero adapters.
+bool calledByAdapter() {
+  void *frames[16];
+  return std::any_of(frames, frames + backtrace(frames, std::size(frames)), [](void *frame) {
+    Dl_info library;
+    if (!dladdr(frame, &library))
+      return false;
+    const std::string_view path = library.dli_fname;
+    return path.find("ur_adapter_level_zero") != path.npos ||
+           path.find("pi_level_zero") != path.npos;
+  });
+}
+
+} // namespace
 
 void checkNotInUse(const Object &object) {
   if (settings().checks && object.pendingUses > 0)
@@ -17,22 +38,20 @@ void checkNotInUse(const Object &object) {
 }
 
 void checkNoChildren(const Object &object, const Objects &objects) {
-  if (!settings().checks || object.children == 0 || object.kind() == ObjectKind::Context)
+  if (!settings().checks || object.children == 0)
     return;
-  const auto live = objects.live();
-  const auto child =
-      std::ranges::find(live, &object, [](const auto &other) { return other->owner.get(); });
-  const std::string others =
-      object.children > 1 ? fmt::format(" and {} more", object.children - 1) : "";
-  refuse(ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE,
-         {FindingKind::HandleLifetime,
-          fmt::format("{} is destroyed before its {}{}", object.name(), (*child)->name(), others)});
+  for (const auto &child : objects.live())
+    if (child->owner.get() == &object && mustNotOutliveOwner(*child)) {
+      if (calledByAdapter())
+        return;
+      refuse(ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE,
+             {FindingKind::HandleLifetime,
+              fmt::format("{} is destroyed before its {}", object.name(), child->name())});
+    }
 }
 
 void checkOwnerAlive(const Object &object) {
-  // Level Zero does not forbid it for a module, and libsycl releases its programs last.
-  if (object.owner && object.owner->destroyed && object.kind() != ObjectKind::Module &&
-      settings().checks)
+  if (object.owner && object.owner->destroyed && mustNotOutliveOwner(object) && settings().checks)
     refuse(ZE_RESULT_ERROR_INVALID_ARGUMENT,
            {FindingKind::HandleLifetime,
             fmt::format("{} was destroyed before its {}", object.owner->name(), object.name())});

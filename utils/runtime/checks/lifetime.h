@@ -8,11 +8,11 @@ namespace emu {
 /// Refuses the call if a pending command uses the object.
 void checkNotInUse(const Object &object);
 
-/// Refuses the call if objects that were created from this one are alive. Those of a context
-/// are only leaks, until they are used or destroyed.
+/// Refuses the call if objects that were created from this one are alive. The adapters lose
+/// handles in correct programs, so theirs count as leaks until they are used again.
 void checkNoChildren(const Object &object, const Objects &objects);
 
-/// Refuses the call if the object has outlived its context.
+/// Refuses the call if the object has outlived what it was created from.
 void checkOwnerAlive(const Object &object);
 
 /// Refuses the call if an event or kernel that the list recorded has been destroyed since.

@@ -104,7 +104,7 @@ TEST(Lifetime, PoolBeforeEvent) {
 }
 
 TEST(Lifetime, ContextBeforePool) {
-  expectFinding("handle-lifetime: zeEventPoolDestroy: context 1 was destroyed before",
+  expectFinding("handle-lifetime: .*context 1 is destroyed before its event pool 1",
                 [](Session &s, bool faulty) {
                   if (const auto pool = s.pool(); !faulty)
                     s.release(pool);
