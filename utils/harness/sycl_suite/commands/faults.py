@@ -1,6 +1,7 @@
 """Plants each fault of the reference runtime in turn, and shows which tests catch it."""
 
 import argparse
+import itertools
 import json
 import sys
 import tempfile
@@ -25,19 +26,23 @@ from sycl_suite.verdicts.judge import Judge
 
 
 @dataclass
-class _Trial:
-    """One test under every fault."""
+class _Witness:
+    """A test on a device, and how it went there with no fault."""
 
-    test: str
-    #: Whether it blocks even with no fault, so that it can show nothing.
-    broken: bool
-    caught: list[str]
+    #: Its place in the list of tests.
+    test: int
+    device: Device
+    seconds: float
+    blocks: bool
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_selection(parser)
     known_issues.add_argument(parser)
     parser.add_argument("--only", metavar="FAULT,...", help="these faults, rather than all")
+    parser.add_argument(
+        "--all", action="store_true", help="every test that catches a fault, not only the quickest"
+    )
     parser.add_argument(
         "--json", type=outputs.writable, metavar="FILE", help="each fault, and its tests"
     )
@@ -53,55 +58,65 @@ def main(args: argparse.Namespace) -> int:
     for fault in faults if args.only else ():
         session.check_fault(fault, current.env)
     current.check(scripts)
-    catchers: dict[str, set[str]] = {fault: set() for fault in faults}
     with tempfile.TemporaryDirectory() as scratch:
         # An empty tracker: no history may excuse a failure.
         judge = Judge(current.run, Path(scratch, "tracker.db"), args.known_issues)
+        trial = _Trial(current, judge, scripts)
+        witnesses = _sound_witnesses(trial, args.jobs)
 
-        def work(script: Script) -> Iterator[_Trial]:
-            for device in current.devices:
-                yield from _try(current, judge, script, device, faults)
+        def hunt(fault: str) -> Iterator[tuple[str, list[str]]]:
+            found = (scripts[w.test].name for w in witnesses if trial.catches(w, fault))
+            yield fault, sorted(set(itertools.islice(found, None if args.all else 1)))
 
-        trials = []
-        for trial in workers.run_all(scripts, work, args.jobs):
-            trials.append(trial)
-            news = "blocks with no fault" if trial.broken else f"catches {len(trial.caught)}"
-            print(f"{trial.test}: {news}", file=sys.stderr, flush=True)
-            for fault in trial.caught:
-                catchers[fault].add(trial.test)
-    if all(trial.broken for trial in trials):
+        catchers = {}
+        for fault, tests in workers.run_all(faults, hunt, args.jobs):
+            catchers[fault] = tests
+            print(f"{fault:32} {' '.join(tests) or 'NOT CAUGHT'}", flush=True)
+    missed = [fault for fault in faults if not catchers[fault]]
+    summary = f"{len(faults) - len(missed)} of {len(faults)} faults caught"
+    print(f"\n{summary}; missed: {', '.join(missed)}" if missed else f"\n{summary}")
+    if args.json:
+        document = {"version": 1, "faults": catchers}
+        write_atomically(args.json, json.dumps(document, indent=1, sort_keys=True).encode())
+    return ExitStatus.BLOCKED if missed else ExitStatus.OK
+
+
+@dataclass
+class _Trial:
+    """Single attempts, judged as `run --inject` would judge them. Use it only in a worker."""
+
+    session: Session
+    judge: Judge
+    scripts: list[Script]
+
+    def without_fault(self, test: int) -> Iterator[_Witness]:
+        for device in self.session.devices:
+            if result := self._result(test, device, "", []):
+                yield _Witness(test, device, result.duration, result.verdict.blocks)
+
+    def catches(self, witness: _Witness, fault: str) -> bool:
+        result = self._result(witness.test, witness.device, fault, [witness.seconds])
+        return bool(result and result.verdict.blocks)
+
+    def _result(self, test: int, device: Device, fault: str, past: list[float]) -> Result | None:
+        script, sound = self.scripts[test], self.session
+        plan = planning.plan(sound, script, device)
+        if plan.reason_to_skip:
+            return None
+        faulty = replace(sound, run=replace(sound.run, inject=fault))
+        limit = sound.options.timeout or limits.for_attempt(past, [], full=sound.run.full)
+        with workspace.enter(sound, script) as place:
+            attempt = examine(Job(faulty, script, device, plan.steps, place).attempt(limit))
+        xfail = plan.expected_to_fail
+        return self.judge.decide(script.name, device.name.text, [attempt], xfail=xfail)
+
+
+def _sound_witnesses(trial: _Trial, jobs: int) -> list[_Witness]:
+    """The quickest first. A test that blocks with no fault can show nothing."""
+    print(f"Running {len(trial.scripts)} tests with no fault", file=sys.stderr, flush=True)
+    witnesses = list(workers.run_all(range(len(trial.scripts)), trial.without_fault, jobs))
+    for name in sorted({trial.scripts[w.test].name for w in witnesses if w.blocks}):
+        print(f"{name}: blocks with no fault, so it is left out", file=sys.stderr)
+    if all(witness.blocks for witness in witnesses):
         raise UsageError("none of these tests runs and passes on the reference runtime")
-    _report({fault: sorted(tests) for fault, tests in catchers.items()}, args.json)
-    return ExitStatus.OK if all(catchers.values()) else ExitStatus.BLOCKED
-
-
-def _try(
-    current: Session, judge: Judge, script: Script, device: Device, faults: list[str]
-) -> Iterator[_Trial]:
-    plan = planning.plan(current, script, device)
-    if plan.reason_to_skip:
-        return
-    with workspace.enter(current, script) as place:
-
-        def under(fault: str, durations: list[float]) -> Result:
-            faulty = replace(current, run=replace(current.run, inject=fault))
-            limit = limits.for_attempt(durations, [], full=current.run.full)
-            job = Job(faulty, script, device, plan.steps, place)
-            attempt = examine(job.attempt(current.options.timeout or limit))
-            name = device.name.text
-            return judge.decide(script.name, name, [attempt], xfail=plan.expected_to_fail)
-
-        sound = under("", [])
-        broken = sound.verdict.blocks
-        caught = [f for f in faults if not broken and under(f, [sound.duration]).verdict.blocks]
-    yield _Trial(script.name, broken, caught)
-
-
-def _report(catchers: dict[str, list[str]], file: Path | None) -> None:
-    for fault, tests in catchers.items():
-        print(fault, *(tests or ["NOT CAUGHT"]), sep="\n  ")
-    missed = [fault for fault, tests in catchers.items() if not tests]
-    print(f"\n{len(catchers) - len(missed)} of {len(catchers)} faults caught", end="")
-    print(f"; missed: {', '.join(missed)}" if missed else "")
-    if file:
-        write_atomically(file, json.dumps({"version": 1, "faults": catchers}, indent=1).encode())
+    return sorted((w for w in witnesses if not w.blocks), key=lambda witness: witness.seconds)

@@ -14,7 +14,10 @@ def test_each_fault_is_shown_with_the_tests_that_catch_it(machine):
     assert "broken.cpp: blocks with no fault" in ran.text
     assert (ran.status, "1 of 2 faults caught; missed: harmless" in ran.text) == (1, True)
     assert len(machine.compiles) == 3
-    assert machine.ask("faults", machine.tests, "--only", "store-dropped").status == 0
+    machine.program("keen.cpp", "[[ ! $EMU_inject ]]")
+    for option, catchers in (("--only=store-dropped", 1), ("--all", 2)):
+        assert machine.ask("faults", machine.tests, option, "--json", found).status == 0
+        assert len(json.loads(found.read_text())["faults"]["store-dropped"]) == catchers
 
 
 def test_an_unknown_fault_a_real_device_or_no_sound_test_is_an_error(machine):
