@@ -90,5 +90,10 @@ int main(int argc, char **argv) {
         *out++ = value;
     });
   });
+
+  cases.run("new-value-at-each-launch", [&](suite::Case &c) {
+    for (Number number = numbers[2]; number.wide < wide + 3; ++number.wide)
+      expect(c, {number.wide}, [number](auto *out) { *out = number.wide; });
+  });
   return cases.finish();
 }

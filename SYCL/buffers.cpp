@@ -7,6 +7,7 @@
 
 #include <suite/device.hpp>
 
+#include <array>
 #include <numeric>
 #include <vector>
 
@@ -115,6 +116,18 @@ void fillPart(suite::Case &c) {
   expect(c, sycl::range<1>(20), use, [](int i) { return i >= 3 && i < 12 ? -7 : i; });
 }
 
+// Unlike a fill of USM, this one hands its pattern to the driver.
+template <int Words> void fillWide(suite::Case &c) {
+  using Pattern = std::array<int, Words>;
+  const auto use = [](sycl::buffer<int> &buffer) {
+    auto wide = buffer.reinterpret<Pattern>();
+    Pattern pattern;
+    std::iota(pattern.begin(), pattern.end(), -100);
+    submit([&](sycl::handler &h) { h.fill(sycl::accessor(wide, h, sycl::write_only), pattern); });
+  };
+  expect(c, sycl::range<1>(5 * Words), use, [](int i) { return i % Words - 100; });
+}
+
 int main(int argc, char **argv) {
   suite::Cases cases(argc, argv);
   cases.run("ranged-3d", ranged);
@@ -123,6 +136,8 @@ int main(int argc, char **argv) {
   cases.run("reinterpret", reinterpreted);
   cases.run("placeholder-0d", placeholder);
   cases.run("copy-2d", copyRectangle);
-  cases.run("fill", fillPart);
+  cases.run("fill/part", fillPart);
+  cases.run("fill/8-byte", fillWide<2>);
+  cases.run("fill/64-byte", fillWide<16>);
   return cases.finish();
 }

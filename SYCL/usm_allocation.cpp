@@ -42,13 +42,15 @@ void foreignPointers(suite::Case &c) {
 }
 
 void alignment(suite::Case &c, alloc kind) {
+  // An alignment may be unsupported, but not a fundamental one, nor on Level Zero one up to a page.
+  const bool levelZero = suite::queue().get_backend() == sycl::backend::ext_oneapi_level_zero;
+  const std::size_t supported = levelZero ? 4096 : alignof(std::max_align_t);
   // All stay allocated, or each would get the same well-aligned first block.
   std::vector<void *> blocks;
   for (std::size_t alignment = 1; alignment <= 4096; alignment *= 2)
     for (const std::size_t size : {std::size_t(1), alignment + 1, 3 * alignment}) {
       void *block = sycl::aligned_alloc(alignment, size, suite::queue(), kind);
-      // An alignment may be unsupported, but a fundamental one may not.
-      c.check("allocated", block || alignment > alignof(std::max_align_t));
+      c.check("allocated at " + std::to_string(alignment), block || alignment > supported);
       c.equal("address modulo " + std::to_string(alignment),
               reinterpret_cast<std::uintptr_t>(block) % alignment, 0);
       blocks.push_back(block);

@@ -84,6 +84,8 @@ public:
 
   bool sameBytes(const std::string &what, const void *actual, const void *expected,
                  std::size_t size) {
+    if (size > 0 && record(std::memcmp(actual, expected, size) == 0))
+      return true;
     const auto *got = static_cast<const unsigned char *>(actual);
     const auto *wanted = static_cast<const unsigned char *>(expected);
     bool held = true;
