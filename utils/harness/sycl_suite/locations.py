@@ -1,5 +1,6 @@
 """Where the sources, the caches and the user's records are."""
 
+import functools
 import hashlib
 import os
 import shutil
@@ -48,6 +49,7 @@ def is_checkout() -> bool:
     return (ROOT / "utils/runtime/CMakeLists.txt").is_file() and not is_bundle()
 
 
+@functools.cache
 def is_bundle() -> bool:
     return (ROOT / "bundle.json").is_file()
 
@@ -65,6 +67,7 @@ def short_hash(text: str) -> str:
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]
 
 
+@functools.cache
 def entry_point() -> list[str]:
     """The words that start a run, as the user would type them in the current folder."""
     script = ROOT / ("run" if is_bundle() else "utils/sycl-suite")

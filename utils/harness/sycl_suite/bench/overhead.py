@@ -17,7 +17,7 @@ def measure(bench: Bench) -> Iterator[Comparison]:
     command = child.command("run", folder, "--devices=emulator:gpu", f"-j{bench.jobs}")
     command += [f"--db={bench.scratch}/trivial.db"]
     places = {
-        "SYCL_SUITE_ROOT": str(folder),
+        "SYCL_SUITE_ROOT": str(bench.scratch),
         "SYCL_SUITE_RUNTIME": str(bench.session.runtime),
         "XDG_CACHE_HOME": f"{bench.scratch}/trivial-cache",
     }

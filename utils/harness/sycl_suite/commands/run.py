@@ -12,7 +12,7 @@ from sycl_suite.dialect.script import Script
 from sycl_suite.errors import UsageError
 from sycl_suite.model import ExitStatus, Run, Verdict
 from sycl_suite.reports import outputs, terminal
-from sycl_suite.running import arguments, scheduler, selection, session
+from sycl_suite.running import arguments, scheduler, selection, session, workspace
 from sycl_suite.running.journal import Journal
 from sycl_suite.running.session import Session
 from sycl_suite.verdicts import judge
@@ -49,6 +49,7 @@ def main(args: argparse.Namespace) -> int:
         shard=args.shard,
         tests=[script.name for script in scripts],
     )
+    workspace.sweep(current.scratch)
     journal = _open_journal(current, scripts, args.resume)
     try:
         _run_tests(current, selection.of_shard(scripts, args.shard), journal, args)

@@ -1,5 +1,6 @@
 """Runs the steps of one attempt, each as a command of its own."""
 
+import functools
 import os
 import shlex
 import shutil
@@ -56,7 +57,7 @@ class Shell:
         command = self.command(step)
         if step.is_plain:
             program, *arguments = shlex.split(command)
-            if program.startswith("/") or (program := self._find(program)):
+            if program.startswith("/") or (program := _find(program, self.env["PATH"])):
                 return [program, *arguments]
         start = "set -o pipefail\n"
         if step.changes_shell:
@@ -64,11 +65,14 @@ class Shell:
             start += f"set -a\ntrap {shlex.quote(save)} EXIT\n"
         return ["bash", "-c", start + command + _REPORT_CRASH]
 
-    def _find(self, program: str) -> str:
-        return "" if "/" in program else shutil.which(program, path=self.env["PATH"]) or ""
-
     def _read_changes(self) -> dict[str, str | None]:
         entries = os.fsdecode(self._state_file.read_bytes()).split("\0")[:-1]
         after = {name: value for entry in entries for name, _, value in [entry.partition("=")]}
         names = after.keys() | self.env.keys()
         return {name: after.get(name) for name in names if after.get(name) != self.env.get(name)}
+
+
+@functools.cache
+def _find(program: str, path: str) -> str:
+    """Empty leaves the search to the shell, as for a program that the test has yet to make."""
+    return "" if "/" in program else shutil.which(program, path=path) or ""

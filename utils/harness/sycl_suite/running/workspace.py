@@ -1,10 +1,12 @@
 """A test's own folder, and the record of what has been built in it."""
 
 import contextlib
+import fcntl
 import json
 import os
 import shutil
 import stat
+import time
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -12,12 +14,12 @@ from pathlib import Path
 from sycl_suite import locations
 from sycl_suite.bundling import manifest
 from sycl_suite.dialect.script import Script
-from sycl_suite.files import locked
 from sycl_suite.running.session import Session
 from sycl_suite.running.shell import Shell
 from sycl_suite.supervision.process import Completed
 
 _RECORD = ".built.json"
+_DAY, _DAYS_KEPT = 24 * 3600, 14
 _HERE = "\x01here\x02"
 
 
@@ -74,16 +76,47 @@ def enter(session: Session, script: Script) -> Iterator[Workspace]:
     """Holds the test's folder, emptied of what other runs left."""
     folder, run = session.folder_of(script), session.start_id
     prebuilt = image_in_bundle(locations.ROOT, script) if locations.is_bundle() else None
-    with locked(folder.with_name(f"{folder.name}.lock")):
-        owner, built = _load(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    with _locked(folder):
+        entries = os.listdir(folder)
+        owner, built = _load(folder) if entries else ("", {})
         if owner != run:
-            shutil.rmtree(folder, ignore_errors=True)
+            for name in entries:
+                _remove(folder / name)
             if prebuilt and prebuilt.is_dir():
                 shutil.copytree(prebuilt, folder, symlinks=True, dirs_exist_ok=True)
                 _make_writable(folder)
-            folder.mkdir(exist_ok=True)
             built = _load(folder)[1] if prebuilt else {}
         yield Workspace(folder, run, built)
+
+
+def sweep(scratch: Path) -> None:
+    """Once a day, removes the folders of tests that have not run for a long time."""
+    stamp, now = scratch / ".swept", time.time()
+    if not scratch.is_dir() or (stamp.exists() and now - stamp.stat().st_mtime < _DAY):
+        return
+    stamp.touch()
+    for folder in scratch.iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            if now - folder.stat().st_mtime > _DAYS_KEPT * _DAY:
+                _remove(folder)
+
+
+@contextlib.contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink()
 
 
 def image_in_bundle(bundle: Path, script: Script) -> Path:
