@@ -88,6 +88,7 @@ std::string compileForCpu(Kernel &kernel, const Backend &backend) {
                                  ? "function(early-cse<memssa>,instcombine<no-verify-fixpoint>,"
                                    "simplifycfg,loop-mssa(licm),early-cse<memssa>,sink)"
                                  : "function(early-cse)");
+  padOddVectors(kernel);
   verify(kernel.module, "for the CPU");
   return makeImage(kernel, backend.emit(kernel.module));
 }

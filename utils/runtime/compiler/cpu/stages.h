@@ -32,6 +32,8 @@ void buildEntry(Kernel &kernel);
 void untagAccesses(Kernel &kernel);
 void lowerMathCalls(Kernel &kernel);
 void lowerPrimitives(Kernel &kernel);
+/// Keeps vectors of any length in vector registers. The optimiser would undo it.
+void padOddVectors(Kernel &kernel);
 
 /// Turns an ELF object into bytes that run wherever they are mapped.
 std::string makeImage(Kernel &kernel, llvm::StringRef object);
