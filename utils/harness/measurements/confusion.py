@@ -12,7 +12,7 @@ from sycl_suite.reports.terminal import table
 from sycl_suite.tracker.database import Database
 
 DEVICE = "emulator:gpu"
-HISTORY_RUNS = 100
+HISTORY_RUNS = 60
 ROUNDS = 15
 TIMEOUT = "--timeout=2"
 STOCK_CONFIG = """

@@ -23,6 +23,9 @@ _LIST = re.compile(r"(?<![A-Za-z])([A-Z][A-Za-z ]+) Tests \(\d+\):\s*$")
 _LISTED = re.compile(r"\s\s(\S.* :: .+?)\s*$")
 _END = re.compile(r"Testing Time: |Total Discovered Tests: ")
 _PASSES = re.compile(r"  (?:Passed|Expected Passes) *: +(\d{1,9})")
+_FAILURES = re.compile(
+    r"  (?:Failed|Timed Out|Unresolved|Unexpectedly Passed|Unexpected Failures) *: +(\d{1,9})"
+)
 _LISTS = {
     "Failed": Verdict.REGRESSION,
     "Failing": Verdict.REGRESSION,
@@ -55,7 +58,8 @@ _KILLS = (
     "DUE TO TIME LIMIT",
 )
 # Text with none of these words is passed over in bulk, which is most of a large log.
-_WORDS = [" :: ", _RULE, "Testing", " Tests", "  Passed", "Expected Passes", "Runner name", *_KILLS]
+_WORDS = [" :: ", _RULE, "Testing", " Tests", "Passed", "Expected Passes", "Runner name", *_KILLS]
+_WORDS += ["  Failed", "  Timed Out", "  Unre", "  Unex"]
 _WORDS += [f"{verdict.upper()} " for verdict in Verdict]
 _ANY_WORD = re.compile("|".join(map(re.escape, _WORDS)))
 
@@ -75,6 +79,34 @@ class _Report:
         return self.prefix.sub("", line) if self.prefix else line
 
 
+@dataclass
+class _Counts:
+    """Of the run of lit that is being read, to tell what the log lacks."""
+
+    total: int = 0
+    done: int = 0
+    #: The results before the log's first, when its start is cut off.
+    unseen: int = 0
+    passes: int = 0
+    #: Failures as they came, in the summary's lists, and in its totals.
+    reported: int = 0
+    listed: int = 0
+    counted: int = 0
+    #: True from the first result to the summary.
+    running: bool = False
+
+    def advance(self, done: int, total: int) -> None:
+        if not self.total:
+            self.unseen = max(0, done - 1)
+        self.done, self.total, self.running = done, total, True
+
+    @property
+    def missing(self) -> int:
+        if self.running:
+            return self.unseen + max(0, self.total - self.done)
+        return max(0, self.counted - max(self.reported, self.listed))
+
+
 def _prefix_like(example: str) -> re.Pattern[str]:
     """Matches `example` at the start of a line, with any other time in it."""
     pattern = re.sub(r"\d+", r"\\d+", re.escape(example.removesuffix(" ")))
@@ -86,9 +118,7 @@ class ConsoleReader:
         self._log = Log()
         self._report: _Report | None = None
         self._listing: Verdict | None = None
-        #: Of the lit run that is being read: tests announced, reported, and named as passing.
-        self._total = self._done = self._passes = 0
-        self._running = False
+        self._run = _Counts()
         #: sycl-suite names a failure while it runs, and again with its output at the end.
         self._awaited: dict[tuple[str, str], Verdict] = {}
 
@@ -127,12 +157,14 @@ class ConsoleReader:
             return report.own_text(line).strip() != _RULE
         # A test of lit itself prints results too, but of a run of another size.
         result = " :: " in line and len(line) < _LONGEST_MARKER and _RESULT.search(line)
-        return not (result and int(result[4]) == self._total and int(result[3]) > self._done)
+        return not (
+            result and int(result[4]) == self._run.total and int(result[3]) > self._run.done
+        )
 
     def _marker(self, line: str) -> None:
         if found := _RESULT.search(line):
             self._end_report()
-            self._progress(int(found[3]), int(found[4]))
+            self._run.advance(int(found[3]), int(found[4]))
             self._report, self._listing = _Report(found[2], CODES[found[1]]), None
         elif found := _HEADER.search(line):
             if not self._report or self._report.name != found[1]:
@@ -142,28 +174,31 @@ class ConsoleReader:
         elif found := _START.search(line):
             self._end_report()
             self._end_run()
-            self._progress(0, int(found[1]))
-            self._log.rerunning = self._total <= self._log.failures
+            self._run.advance(0, int(found[1]))
+            self._log.rerunning = self._run.total <= self._log.failures
         elif not self._summary(line) and not self._own_line(line):
             self._service_line(line)
 
     def _summary(self, line: str) -> bool:
         if found := _LIST.search(line):
             self._end_report()
-            self._running, self._listing = False, _LISTS.get(found[1])
+            self._run.running, self._listing = False, _LISTS.get(found[1])
         elif self._listing and (found := _LISTED.search(line)):
+            self._run.listed += self._listing.blocks
             if not self._log.has_failure_of(found[1]):
                 self._log.add(found[1], self._listing)
         elif _END.search(line) or "Slowest Tests" in line:
             self._end_report()
-            self._running, self._listing = False, None
+            self._run.running, self._listing = False, None
         elif found := _PASSES.search(line):
-            self._log.unnamed_passes += max(0, int(found[1]) - self._passes)
+            self._log.unnamed_passes += max(0, int(found[1]) - self._run.passes)
+        elif found := _FAILURES.search(line):
+            self._run.counted += int(found[1])
         return bool(found)
 
     def _own_line(self, line: str) -> bool:
         if found := _OWN_PROGRESS.search(line):
-            self._progress(int(found[1]), int(found[2]))
+            self._run.advance(int(found[1]), int(found[2]))
             claim, key = Verdict(found[3].lower()), (found[4], found[5] or NO_DEVICE)
             if claim.noteworthy:
                 self._awaited[key] = claim
@@ -180,19 +215,17 @@ class ConsoleReader:
     def _service_line(self, line: str) -> None:
         if found := _MACHINE.search(line):
             self._log.machine = found[1]
-        elif self._running and self._done < self._total:
+        elif self._run.running and self._run.done < self._run.total:
             for words in _KILLS:
                 if words in line and not self._log.killed_by:
                     self._log.killed_by = line[line.index(words) :].strip()
-
-    def _progress(self, done: int, total: int) -> None:
-        self._done, self._total, self._running = done, total, True
 
     def _end_report(self) -> None:
         report, self._report = self._report, None
         if not report:
             return
-        self._passes += report.claim is Verdict.PASS
+        self._run.passes += report.claim is Verdict.PASS
+        self._run.reported += report.claim.blocks
         output = report.own_text(report.output.text()) if report.prefix else ""
         if report.device:
             self._add_own(report.name, report.device, report.claim, textwrap.dedent(output))
@@ -206,7 +239,5 @@ class ConsoleReader:
         self._log.add_own(Sighting(test, device, claim, found, command, reason or _NO_REASON))
 
     def _end_run(self) -> None:
-        if self._running:
-            self._log.unreported += max(0, self._total - self._done)
-        self._total = self._done = self._passes = 0
-        self._running, self._listing = False, None
+        self._log.unreported += self._run.missing
+        self._run, self._listing = _Counts(), None

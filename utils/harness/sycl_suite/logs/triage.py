@@ -121,6 +121,6 @@ def _cut_short(log: Log) -> Result:
         UNKNOWN_DEVICE,
         Verdict.INFRASTRUCTURE,
         [Attempt(Outcome.NOT_RUN)],
-        reason="the log ends before the run does",
+        reason="a part of the run is not in the log",
         advice="Get the whole log, or run again if the job was cancelled.",
     )

@@ -107,7 +107,8 @@ class Database:
         self._connection = sqlite3.connect(name, timeout=_BUSY_SECONDS, isolation_level=None)
 
     def _is_blank(self) -> bool:
-        return not self.value("SELECT count(*) FROM sqlite_master")
+        marks = ("SELECT count(*) FROM sqlite_master", "PRAGMA user_version")
+        return not any(map(self.value, marks))
 
     def _create(self) -> None:
         self.rows("PRAGMA journal_mode = WAL")

@@ -1,16 +1,14 @@
 """What a run asks of the tracker: past durations, whether to retry, the verdict, and a record."""
 
 import argparse
-import os
 import subprocess
-import threading
 from collections.abc import Sequence
 from pathlib import Path
 
 from sycl_suite import arguments
 from sycl_suite.errors import UsageError
 from sycl_suite.model import Attempt, Outcome, Result, Run, Verdict
-from sycl_suite.tracker import database, recording
+from sycl_suite.tracker import connections, database, recording
 from sycl_suite.tracker.database import Database
 from sycl_suite.tracker.history import History
 from sycl_suite.verdicts import known_issues, rules
@@ -18,8 +16,6 @@ from sycl_suite.verdicts.commands import Commands
 from sycl_suite.verdicts.evidence import Evidence
 
 _CHANGED = "+changes"
-# A connection must not cross a fork or a thread. Those inherited stay here, unused and unclosed.
-_connections: dict[tuple[int, int, Path], Database] = {}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,11 +64,10 @@ class Judge:
         self.db = database.location(db)
         self._issues = known_issues.load(issues_file)
         self._commands = Commands(db, issues_file)
-        tracker = Database(self.db, create=True)
+        tracker = connections.to(self.db)
         tracker.check()
         if run.baseline:
             run.baseline = recorded_baseline(tracker, run)
-        tracker.close()
 
     def durations(self, test: str, device: str) -> list[float]:
         """Seconds that the test took on the device lately, newest first."""
@@ -104,22 +99,16 @@ class Judge:
 
     def record(self, *results: Result) -> None:
         """Once this returns, killing the process cannot lose the results."""
-        recording.record(self._database(), self.run, results)
+        recording.record(connections.to(self.db), self.run, results)
 
     def history(self, test: str, device: str) -> History:
-        return History(self._database(), test, device, self.run.full)
+        return History(connections.to(self.db), test, device, self.run.full)
 
     def _evidence(
         self, test: str, device: str, attempts: Sequence[Attempt], xfail: bool
     ) -> Evidence:
         issues = [i for i in self._issues if i.applies(test, device, self.run.toolchain)]
         return Evidence(attempts, self.history(test, device), issues, xfail, not self.run.case)
-
-    def _database(self) -> Database:
-        key = (os.getpid(), threading.get_ident(), self.db)
-        if key not in _connections:
-            _connections[key] = Database(self.db, create=True)
-        return _connections[key]
 
 
 def recorded_baseline(tracker: Database, run: Run) -> str:

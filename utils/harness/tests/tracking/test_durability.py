@@ -74,3 +74,11 @@ def test_a_full_disk_is_named_and_spoils_nothing(desk):
     assert finished
     assert stored(desk) == finished
     assert desk.result("fp", "after", judge=judge).verdict == "flaky"
+
+
+@pytest.mark.parametrize("runner", ["run", "lit"])
+def test_a_finished_run_leaves_one_file(machine, runner):
+    for name in "abc":
+        machine.program(f"{name}.cpp", "true")
+    assert getattr(machine, runner)("-j2").status == 0
+    assert [path.name for path in machine.top.glob("tracker.db*")] == ["tracker.db"]

@@ -4,7 +4,7 @@ import sqlite3
 import pytest
 
 from sycl_suite.model import Attempt, Outcome
-from sycl_suite.tracker.database import TrackerError
+from sycl_suite.tracker.database import Database, TrackerError
 from sycl_suite.tracker.history import WINDOW
 from sycl_suite.verdicts.statistics import Rate
 
@@ -91,6 +91,7 @@ def overwrite_a_page(path):
     ("spoil", "message"),
     [
         (lambda path: execute(path, "PRAGMA user_version = 99"), "newer sycl-suite"),
+        (lambda path: path.unlink() or execute(path, "PRAGMA user_version = 2"), "newer"),
         (lambda path: execute(path, "PRAGMA application_id = 1"), "other program's database"),
         (lambda path: path.write_text("my notes\n" * 99), "damaged or is no tracker"),
         (lambda path: path.write_bytes(path.read_bytes()[:10000]), "damaged"),
@@ -98,7 +99,7 @@ def overwrite_a_page(path):
     ],
 )
 def test_an_unusable_file_is_refused_and_untouched(desk, spoil, message):
-    desk.judge()
+    Database(desk.db, create=True).close()
     spoil(desk.db)
     before = desk.db.read_bytes()
     with pytest.raises(TrackerError, match=message):

@@ -162,6 +162,15 @@ def test_a_log_cut_anywhere_is_never_green(triage):
     assert triage(SCATTER[SCATTER.index("FAILED\n") :])["ESIMD/scatter.cpp"].verdict.blocks
 
 
+def test_a_log_without_its_start_is_never_green(triage):
+    text = SCATTER + "  Failed: 1\n"
+    for start in range(0, text.index("  Passed"), 17):
+        triage(text[start:])
+        assert triage.status in (1, 3), start
+    triage("PASS: S :: c.cpp (3 of 3)\n")
+    assert (triage.status, "2 tests that never reported" in triage.text) == (3, True)
+
+
 @pytest.mark.parametrize(
     "text", ["", "make: all done\n", "{}", '{"tests": []}', "<?xml?><a/>", b"\0\x8b"]
 )
