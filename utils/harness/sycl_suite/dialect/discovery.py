@@ -32,6 +32,8 @@ def set_defaults(config: Any) -> None:
     config.probes = {}
     # Features that tests may name although they do not hold here.
     config.known_features = set()
+    # REQUIRES and UNSUPPORTED for a whole folder.
+    config.required_features, config.unsupported_features = [], []
 
 
 def name_of(path: Path, root: Path | None) -> str:

@@ -117,7 +117,8 @@ def read(name: str, path: Path, suite: Any, config: Any) -> Script:
         raise UsageError(f"{path}: {directives.output}{hint}")
     text = "\n".join(getattr(line, "command", None) or line.body for line in directives)
     text = with_custom_substitutions(text, config)
-    conditions = (test.requires, test.unsupported, test.xfails)
+    requires = [*config.required_features, *test.requires]
+    conditions = (requires, [*config.unsupported_features, *test.unsupported], test.xfails)
     return Script(name, path, Path(suite.source_root), config, directives, *conditions, text)
 
 

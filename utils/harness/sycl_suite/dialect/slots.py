@@ -21,6 +21,7 @@ class Slot(StrEnum):
     CXX = "\x01cxx\x02"
     CC = "\x01cc\x02"
     BUILD_FLAGS = "\x01build_flags\x02"
+    TRIPLES = "\x01triples\x02"
     LEVEL_ZERO_OPTIONS = "\x01level_zero_options\x02"
     ROOT = "\x01root\x02"
     TOOLCHAIN = "\x01toolchain\x02"

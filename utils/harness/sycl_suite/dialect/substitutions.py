@@ -6,12 +6,16 @@ import re
 from sycl_suite.dialect.slots import Slot
 
 _INCLUDE = f"-I {Slot.ROOT}/utils/include"
+_HEADERS, _LIBRARIES = f"{Slot.TOOLCHAIN}/include", f"{Slot.TOOLCHAIN}/lib"
 
 BUILT_IN = {
     "%{build}": f"{Slot.CXX} -fsycl {Slot.BUILD_FLAGS} {_INCLUDE} {Slot.SOURCE}",
     "%{run}": Slot.RUN,
     "%{run-unfiltered-devices}": Slot.RUN_UNFILTERED,
     "%{run-aux}": "",
+    "%{sycl_target_opts}": Slot.BUILD_FLAGS,
+    "%{sycl_triple}": Slot.TRIPLES,
+    "%{l0_leak_check}": "env UR_L0_LEAKS_DEBUG=1",
     "%{device-selector}": Slot.SELECTOR,
     "%clangxx": Slot.CXX,
     "%clang": Slot.CC,
@@ -19,10 +23,16 @@ BUILT_IN = {
     "%{suite-root}": Slot.ROOT,
     "%{utils}": f"{Slot.ROOT}/utils",
     "%{toolchain}": Slot.TOOLCHAIN,
-    "%{sycl_include}": f"{Slot.TOOLCHAIN}/include",
-    "%{sycl_lib}": f"{Slot.TOOLCHAIN}/lib",
-    "%sycl_include": f"{Slot.TOOLCHAIN}/include",
-    "%sycl_libs_dir": f"{Slot.TOOLCHAIN}/lib",
+    "%{sycl_include}": _HEADERS,
+    "%{sycl_lib}": _LIBRARIES,
+    "%sycl_include": f"-isystem {_HEADERS}",
+    "%sycl_options": f"-lsycl -isystem {_HEADERS} -isystem {_HEADERS}/sycl -L{_LIBRARIES}",
+    "%sycl_libs_dir": _LIBRARIES,
+    "%sycl_static_libs_dir": _LIBRARIES,
+    "%opencl_lib": f"-L{_LIBRARIES} -lOpenCL",
+    "%opencl_include_dir": _HEADERS,
+    "%xptifw_lib": f"-L{_LIBRARIES} -lxptifw -isystem {_HEADERS}",
+    "%xptifw_dispatcher": f"{_LIBRARIES}/libxptifw.so",
     "%{compiler-tools}": Slot.COMPILER_TOOLS,
     "%llvm-spirv": f"{Slot.COMPILER_TOOLS}/llvm-spirv",
     "%level_zero_options": Slot.LEVEL_ZERO_OPTIONS,
@@ -35,6 +45,11 @@ BUILT_IN = {
     "%O0": "-O0",
     "%debug_option": "-g",
     "%cxx_std_option": "-std=",
+    "%include_option": "-include",
+    "%fp-model-": "-ffp-model=",
+    "%obj_ext": ".o",
+    "%verbose_print": "",
+    "%gpu_aot_target_opts": "'-device *'",
     # lit's own, as slots.
     "%{pathsep}": os.pathsep,
     "%{fs-sep}": os.sep,

@@ -129,6 +129,7 @@ class Session:
             Slot.CXX: [str(compiler)],
             Slot.CC: [str(c_compiler)],
             Slot.BUILD_FLAGS: targets.flags(self.devices) + ["-DSYCL_SUITE_FULL"] * self.run.full,
+            Slot.TRIPLES: [",".join(sorted(set(map(targets.triple, self.devices))))],
             Slot.LEVEL_ZERO_OPTIONS: [*headers, "-l:libze_loader.so.1"],
             Slot.ROOT: [str(locations.ROOT)],
             Slot.TOOLCHAIN: [str(prefix)],

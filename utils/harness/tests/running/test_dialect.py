@@ -92,6 +92,25 @@ def test_local_configs_defines_and_probes(machine):
     }
 
 
+def test_intel_llvms_folder_conditions_features_and_substitutions(machine):
+    machine.write("gpus/lit.local.cfg", 'config.required_features += ["gpu"]')
+    machine.write("gpus/a.test", "RUN: %{run} true")
+    machine.write(
+        "b.test",
+        """\
+        REQUIRES: build-mode, any-target-is-spir, target-spir
+        UNSUPPORTED: igc-dev || cl_options || gpu-intel-gen11
+        UNSUPPORTED-TRACKER: a link
+        RUN: %{l0_leak_check} %{run} printenv UR_L0_LEAKS_DEBUG
+        RUN: test "%{sycl_triple}%obj_ext %fp-model-precise" = "spir64.o -ffp-model=precise"
+        """,
+    )
+    assert machine.run().verdicts == {
+        ("a.test", "opencl:cpu"): "skipped",
+        ("b.test", "opencl:cpu"): "pass",
+    }
+
+
 def test_files_from_windows_run_alike(machine):
     text = "\ufeff// REQUIRES: cpu\r\n\r\n// RUN: %{run} echo a \\\r\n// RUN: | grep -x a\r\n"
     (machine.tests / "a.test").write_bytes(text.encode())
