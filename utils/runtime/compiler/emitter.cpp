@@ -150,11 +150,15 @@ Expr Emitter::groupItems() {
   return x * y * size(2);
 }
 
+Expr Emitter::subGroupCount() {
+  return (groupItems() + (kernel.code.subGroupSize - 1)) / kernel.code.subGroupSize;
+}
+
 Expr Emitter::subGroupItems() {
   const unsigned full = kernel.code.subGroupSize;
   if (kernel.variant.fullSubGroups && !kernel.code.esimd)
     return int64(full);
-  const Expr before = primitive(Primitive::SubGroupId, getInt64Ty()) * full;
+  const Expr before = subGroupId() * full;
   return (groupItems() - before).apply(Intrinsic::umin, full);
 }
 

@@ -61,6 +61,8 @@ public:
   Expr groupItems();
   Expr localIndex() { return primitive(Primitive::LocalIndex, getInt64Ty()); }
   Expr subGroupLocalId() { return primitive(Primitive::SubGroupLocalId, getInt64Ty()); }
+  Expr subGroupId() { return primitive(Primitive::SubGroupId, getInt64Ty()); }
+  Expr subGroupCount();
   /// The last sub-group may be smaller than the others.
   Expr subGroupItems();
   Expr localMemory() { return primitive(Primitive::LocalMemory, getPtrTy()); }

@@ -129,6 +129,15 @@ bool mayBeTagged(Value *pointer) {
          (!primitive || primitive == Primitive::Object);
 }
 
+/// The tag is cleared on the base, where the optimiser can take that out of loops.
+Value *untagged(Emitter &emit, Value *pointer) {
+  auto *step = dyn_cast<GetElementPtrInst>(pointer);
+  if (!step || isa<Constant>(step->getPointerOperand()))
+    return (emit.addressOf(pointer) & ~deviceTag).as(pointer->getType());
+  return emit.CreateGEP(step->getSourceElementType(), untagged(emit, step->getPointerOperand()),
+                        SmallVector<Value *>(step->indices()));
+}
+
 } // namespace
 
 void insertChecks(Kernel &kernel) {
@@ -181,7 +190,7 @@ void untagAccesses(Kernel &kernel) {
       pointers.push_back(masked);
     for (Use *pointer : pointers)
       if (Emitter emit(kernel, instruction); mayBeTagged(*pointer))
-        pointer->set((emit.addressOf(*pointer) & ~deviceTag).as(pointer->get()->getType()));
+        pointer->set(untagged(emit, *pointer));
   }
 }
 

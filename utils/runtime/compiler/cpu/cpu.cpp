@@ -29,6 +29,20 @@ void useWholeRegisters(Function &function) {
   function.setDoesNotThrow();
 }
 
+/// A kernel that streams sycl::vec values gains nothing from having them taken apart.
+bool isVectorCodeAlready(Kernel &kernel) {
+  const auto movesVector = [](Instruction &access) {
+    return isa<LoadInst, StoreInst>(access) && getLoadStoreType(&access)->isVectorTy() &&
+           !access.hasMetadata(LLVMContext::MD_invariant_load);
+  };
+  const auto gainsFromLanes = [](const Instruction &call) {
+    return is_contained({Primitive::Barrier, Primitive::Shuffle, Primitive::Math},
+                        primitiveOf(&call));
+  };
+  return any_of(instructions(kernel.body), movesVector) &&
+         none_of(instructions(kernel.body), gainsFromLanes);
+}
+
 void instrument(Kernel &kernel, const Backend &backend) {
   markArgumentsInvariant(kernel);
   if (kernel.variant.checks)
@@ -50,14 +64,16 @@ void optimise(Kernel &kernel, const Backend &backend) {
   dropProvenChecks(kernel);
   run("function(dce,sroa)");
   // Lanes in lock-step cannot wait on one another.
-  const bool wanted = kernel.variant.widened && !kernel.code.esimd && !kernel.code.polls;
+  const bool wanted = kernel.variant.widened && !kernel.code.esimd && !kernel.code.polls &&
+                      !isVectorCodeAlready(kernel);
   if (wanted)
     backend.scalarise(*kernel.body);
   if (wanted && canWiden(kernel))
     kernel.code.width = kernel.code.subGroupSize;
   mapToThreads(kernel);
   if (kernel.code.width > 1) {
-    run("function(early-cse,instsimplify,lower-switch,mergereturn,loop-simplify,lcssa)");
+    interleavePrivateArrays(kernel);
+    run("function(mem2reg,early-cse,instsimplify,lower-switch,mergereturn,loop-simplify,lcssa)");
     widen(kernel);
   }
   lowerLocalAtomics(kernel);

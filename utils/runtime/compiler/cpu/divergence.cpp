@@ -27,9 +27,10 @@ bool isPerLane(const Instruction &instruction) {
 } // namespace
 
 bool isMonotonic(const Instruction &instruction) {
+  const auto *bitwise = dyn_cast<PossiblyDisjointInst>(&instruction);
   return isa<SExtInst, ZExtInst, MinMaxIntrinsic>(instruction) || instruction.isIntDivRem() ||
-         is_contained({Instruction::And, Instruction::LShr, Instruction::AShr},
-                      instruction.getOpcode());
+         (instruction.isBitwiseLogicOp() && !(bitwise && bitwise->isDisjoint())) ||
+         is_contained({Instruction::LShr, Instruction::AShr}, instruction.getOpcode());
 }
 
 std::uint64_t bytesPerLane(const AllocaInst &variable) {
@@ -182,7 +183,7 @@ Shape Divergence::infer(const Instruction &instruction) const {
   if (const auto *phi = dyn_cast<PHINode>(&instruction))
     return inferPhi(*phi);
   if (const auto *variable = dyn_cast<AllocaInst>(&instruction))
-    return {Shape::Strided, static_cast<std::int64_t>(bytesPerLane(*variable))};
+    return {Shape::Strided, isInternal(*variable) ? 0 : std::int64_t(bytesPerLane(*variable))};
   if (primitiveOf(&instruction) == Primitive::Lane)
     return {Shape::Strided, 1};
   if (primitiveOf(&instruction) == Primitive::Shuffle)

@@ -63,7 +63,8 @@ Instruction *LaneEmitter::copy(const Instruction &instruction,
 void LaneEmitter::emitScalar(Instruction &instruction) {
   Value *result = nullptr;
   if (auto *original = dyn_cast<AllocaInst>(&instruction)) {
-    AllocaInst *copies = variable(ArrayType::get(getInt8Ty(), bytesPerLane(*original) * width));
+    const std::uint64_t bytes = bytesPerLane(*original) * (isInternal(*original) ? 1 : width);
+    AllocaInst *copies = variable(ArrayType::get(getInt8Ty(), bytes));
     copies->setAlignment(original->getAlign());
     result = copies;
   } else if (primitiveOf(&instruction) == Primitive::Lane) {
@@ -96,9 +97,11 @@ Value *LaneEmitter::emitGuard(Instruction &instruction) {
   holds = holds & (isSigned ? low < high : low.below(high));
   if (isa<CastInst>(instruction))
     return holds;
-  if (instruction.getOpcode() == Instruction::And) {
-    const Expr kept = scalarOf(instruction.getOperand(1));
-    holds = holds & (kept & (kept + 1)).is(0);
+  if (instruction.isBitwiseLogicOp()) {
+    // It must pass on each bit up to the highest in which the lanes differ.
+    const Expr other = scalarOf(instruction.getOperand(1));
+    const Expr changed = instruction.getOpcode() == Instruction::And ? ~other : other;
+    return holds & ~((changed & -changed) - 1).below(first ^ last);
   }
   const Expr end = (*this)(copy(
       instruction, [&](Value *operand) { return operand == rising ? last : scalarOf(operand); }));

@@ -18,6 +18,8 @@ void dropProvenChecks(Kernel &kernel);
 bool canWiden(Kernel &kernel);
 /// Expresses ids, barriers and shuffles in terms of threads of `code.width` work-items.
 void mapToThreads(Kernel &kernel);
+/// The variables that it makes are marked internal, and serve all lanes at once.
+void interleavePrivateArrays(Kernel &kernel);
 /// Replaces the body by one that does the work of `code.width` work-items.
 void widen(Kernel &kernel);
 

@@ -42,16 +42,8 @@ bool isSubGroupWide(Call &call) {
   return scope == SubGroupScope;
 }
 
-/// One of two rows of local memory, with a slot for each work-item. Reading results from one row
-/// while the next inputs go to the other saves a barrier.
-Expr exchangeSlot(Emitter &emit, const char *row, Type *type, const Expr &item) {
-  const Expr base = emit.localScratch(row, maxGroupSize * sizeof(std::uint64_t));
-  return emit.offsetPointer(base,
-                            item * emit.kernel.layout().getTypeAllocSize(type).getFixedValue());
-}
-
-/// Each of these scans inclusively, and returns the result of the work-item `wanted`.
-Expr scanSubGroup(Emitter &emit, const Monoid &monoid, const Expr &value, const Expr &wanted) {
+/// The result so far of each work-item of the sub-group, its own value included.
+Expr scanSubGroup(Emitter &emit, const Monoid &monoid, const Expr &value) {
   const Expr lane = emit.subGroupLocalId();
   AllocaInst *partial = emit.variableWith(value);
   emit.forEach(Log2_32(emit.kernel.code.subGroupSize), [&](const Expr &step) {
@@ -60,44 +52,56 @@ Expr scanSubGroup(Emitter &emit, const Monoid &monoid, const Expr &value, const 
     const Expr earlier = emit.shuffle(own, lane - distance);
     emit.CreateStore((lane < distance).choose(own, monoid.combine(earlier, own)), partial);
   });
-  return emit.shuffle(emit.read(partial), wanted);
+  return emit.read(partial);
 }
 
-Expr scanWorkGroup(Emitter &emit, const Monoid &monoid, const Expr &value, const Expr &wanted) {
-  Type *type = value.type();
-  const auto input = [&](const Expr &item) { return exchangeSlot(emit, "inputs", type, item); };
-  const auto result = [&](const Expr &item) { return exchangeSlot(emit, "results", type, item); };
-  emit.storeInternal(value, input(emit.localIndex()));
+/// Given each sub-group's total, returns that of the sub-groups up to and including `wanted`.
+Expr scanTotals(Emitter &emit, const Monoid &monoid, const Expr &total, const Expr &wanted) {
+  const unsigned size = emit.kernel.code.subGroupSize;
+  // Reading results from one row while the next inputs go to the other saves a barrier.
+  const auto slot = [&](const char *row, const Expr &subGroup) {
+    return emit.offsetPointer(emit.localScratch(row, maxGroupSize / size * 8), subGroup * 8);
+  };
+  const auto input = [&](const Expr &i) { return emit.loadInternal(total.type(), slot("inputs", i)); };
+  emit.storeInternal(total, slot("inputs", emit.subGroupId()));
   emit.barrier();
-  emit.onlyIf(emit.localIndex().is(0), [&] {
-    AllocaInst *total = emit.variableWith(emit.loadInternal(type, input(emit.int64(0))));
-    emit.storeInternal(emit.read(total), result(emit.int64(0)));
-    emit.forRange(emit.int64(1), emit.groupItems(), emit.int64(1), [&](const Expr &item) {
-      const Expr next = monoid.combine(emit.read(total), emit.loadInternal(type, input(item)));
-      emit.CreateStore(next, total);
-      emit.storeInternal(next, result(item));
+  emit.onlyIf(emit.subGroupId().is(0) & emit.subGroupLocalId().is(0), [&] {
+    AllocaInst *sum = emit.variableWith(input(emit.int64(0)));
+    emit.storeInternal(emit.read(sum), slot("results", emit.int64(0)));
+    emit.forRange(emit.int64(1), emit.subGroupCount(), emit.int64(1), [&](const Expr &i) {
+      emit.CreateStore(monoid.combine(emit.read(sum), input(i)), sum);
+      emit.storeInternal(emit.read(sum), slot("results", i));
     });
   });
   emit.barrier();
-  return emit.loadInternal(type, result(wanted));
+  return emit.loadInternal(total.type(), slot("results", wanted));
+}
+
+Expr collectScalar(Emitter &emit, bool subGroup, std::uint64_t operation, const Monoid &monoid,
+                   const Expr &value) {
+  const Expr lane = emit.subGroupLocalId(), identity = emit(monoid.identity(value.type()));
+  const Expr inclusive = scanSubGroup(emit, monoid, value);
+  const auto total = [&] { return emit.shuffle(inclusive, emit.subGroupItems() - 1); };
+  if (operation == Reduce)
+    return subGroup ? total() : scanTotals(emit, monoid, total(), emit.subGroupCount() - 1);
+  const Expr within = operation == InclusiveScan
+                          ? inclusive
+                          : lane.is(0).choose(identity, emit.shuffle(inclusive, lane - 1));
+  if (subGroup)
+    return within;
+  const Expr id = emit.subGroupId();
+  const Expr before = scanTotals(emit, monoid, total(), id.apply(Intrinsic::usub_sat, 1));
+  return id.is(0).choose(within, monoid.combine(before, within));
 }
 
 Expr collect(Emitter &emit, bool subGroup, std::uint64_t operation, const Monoid &monoid,
              const Expr &values) {
   if (operation > ExclusiveScan)
     throw Unsupported("a clustered group operation");
-  const Expr own = subGroup ? emit.subGroupLocalId() : emit.localIndex();
-  const Expr wanted = operation == Reduce
-                          ? (subGroup ? emit.subGroupItems() : emit.groupItems()) - 1
-                      : operation == InclusiveScan ? own
-                                                   : own.apply(Intrinsic::usub_sat, 1);
   return emit.fromElements(values.type(), [&](int i) -> Value * {
     // Booleans have no place in memory.
     const Expr value = values.bits() == 1 ? values[i].resized(32) : values[i];
-    Expr result = (subGroup ? scanSubGroup : scanWorkGroup)(emit, monoid, value, wanted);
-    if (operation == ExclusiveScan)
-      result = own.is(0).choose(emit(monoid.identity(value.type())), result);
-    return result.resized(values.type());
+    return collectScalar(emit, subGroup, operation, monoid, value).resized(values.type());
   });
 }
 

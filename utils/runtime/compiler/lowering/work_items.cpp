@@ -33,13 +33,6 @@ Expr linear(Emitter &emit, ByDimension index, ByDimension size) {
   return (index(emit, 2) * size(emit, 1) + index(emit, 1)) * size(emit, 0) + index(emit, 0);
 }
 
-Expr subGroupCount(Emitter &emit) {
-  const unsigned size = emit.kernel.code.subGroupSize;
-  return (emit.groupItems() + (size - 1)) / size;
-}
-
-Expr subGroupId(Emitter &emit) { return emit.primitive(Primitive::SubGroupId, emit.getInt64Ty()); }
-
 Lowering byDimension(ByDimension query) {
   return [query](Call &call) -> Value * {
     if (isa<ConstantInt>(*call[0]) && call.constant(0) < 3)
@@ -51,7 +44,7 @@ Lowering byDimension(ByDimension query) {
   };
 }
 
-Lowering scalarQuery(Expr (*query)(Emitter &)) {
+Lowering scalarQuery(std::function<Expr(Emitter &)> query) {
   return [query](Call &call) -> Value * { return query(call).resized(call.type()); };
 }
 
@@ -80,13 +73,13 @@ void addWorkItemQueries(Builtins &builtins) {
   add("NumWorkgroups", byDimension(groupCount));
   add("GlobalOffset", byDimension(globalOffset));
   add("GlobalLinearId", scalarQuery([](Emitter &e) { return linear(e, position, globalSize); }));
-  add("LocalInvocationIndex", scalarQuery([](Emitter &e) { return e.localIndex(); }));
+  add("LocalInvocationIndex", scalarQuery(&Emitter::localIndex));
 
-  add("SubgroupId", scalarQuery(subGroupId));
-  add("NumSubgroups", scalarQuery(subGroupCount));
-  add("NumEnqueuedSubgroups", scalarQuery(subGroupCount));
-  add("SubgroupLocalInvocationId", scalarQuery([](Emitter &e) { return e.subGroupLocalId(); }));
-  add("SubgroupSize", scalarQuery([](Emitter &e) { return e.subGroupItems(); }));
+  add("SubgroupId", scalarQuery(&Emitter::subGroupId));
+  add("NumSubgroups", scalarQuery(&Emitter::subGroupCount));
+  add("NumEnqueuedSubgroups", scalarQuery(&Emitter::subGroupCount));
+  add("SubgroupLocalInvocationId", scalarQuery(&Emitter::subGroupLocalId));
+  add("SubgroupSize", scalarQuery(&Emitter::subGroupItems));
   add("SubgroupMaxSize",
       scalarQuery([](Emitter &e) { return e.int64(e.kernel.code.subGroupSize); }));
   add("SubgroupLtMask", laneMask(true, false, false));
@@ -97,7 +90,7 @@ void addWorkItemQueries(Builtins &builtins) {
 
   // Each sub-group counts as a hardware thread of its own, all on one sub-device.
   add("GlobalHWThreadIDINTEL", scalarQuery([](Emitter &e) {
-        return linear(e, groupId, groupCount) * subGroupCount(e) + subGroupId(e);
+        return linear(e, groupId, groupCount) * e.subGroupCount() + e.subGroupId();
       }));
   add("SubDeviceIDINTEL", ignore);
 }

@@ -39,6 +39,18 @@ int main(int argc, char **argv) {
   cases.run("quotient", gathers([](int i, int n) { return i / n; }));
   cases.run("row-and-column", gathers([](int i, int n) { return i / n * 2 + i % n; }));
   cases.run("mask", gathers([](int i, int n) { return (i + 1) & (n - 1); }));
+  cases.run("set-bits", gathers([](int i, int n) { return (i + 2) | n; }));
+  cases.run("flipped-bits", gathers([](int i, int n) { return i ^ n; }));
+  cases.run("private-array", gathers([](int i, int n) {
+              short sorted[24] = {};
+              for (int k = 1; k < std::min(n, 24); ++k) {
+                int at = k;
+                for (; at > 0 && sorted[at - 1] > i * k % 101; --at)
+                  sorted[at] = sorted[at - 1];
+                sorted[at] = i * k % 101;
+              }
+              return sorted[i % 24] + sorted[n % 24];
+            }));
   cases.run("shift", gathers([](int i, int n) { return (i + n) >> 5; }));
   cases.run("byte", gathers([](int i, int n) { return static_cast<unsigned char>(i + n); }));
   cases.run("signed-byte", gathers([](int i, int n) { return std::int8_t(i + n) + 128; }));
