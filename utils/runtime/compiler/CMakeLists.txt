@@ -27,7 +27,7 @@ target_compile_definitions(sycl-emu-compile PRIVATE EMU_LLVM_SPIRV="${SYCL_EMU_L
 
 llvm_map_components_to_libnames(llvm_libraries bitwriter irreader linker passes nvptxcodegen x86codegen)
 target_link_libraries(sycl-emu-compile PRIVATE emu_protocol ${llvm_libraries})
-# It starts once for each kernel. Relocations and shared libraries would triple that time.
+# Each program that compiles a kernel starts it. A shared LLVM would triple that time.
 set_target_properties(sycl-emu-compile PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 target_link_options(sycl-emu-compile PRIVATE -no-pie -static-libstdc++ -static-libgcc
                     "LINKER:--gc-sections,--as-needed")

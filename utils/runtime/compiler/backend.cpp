@@ -12,14 +12,16 @@ using namespace llvm;
 namespace emu {
 namespace {
 
-std::unique_ptr<TargetMachine> makeMachine(StringRef triple, StringRef processor,
-                                           StringRef features, CodeGenOptLevel level) {
-  std::string error;
-  const Target *target = TargetRegistry::lookupTarget(triple, error);
-  if (!target)
-    throw std::runtime_error(error);
-  return std::unique_ptr<TargetMachine>(
-      target->createTargetMachine(triple, processor, features, {}, Reloc::PIC_, {}, level));
+/// Each is made once, since that takes as long as compiling a small kernel.
+TargetMachine *machineFor(StringRef triple, const std::string &processor, StringRef features,
+                          CodeGenOptLevel level) {
+  static std::map<std::pair<std::string, CodeGenOptLevel>, std::unique_ptr<TargetMachine>> machines;
+  std::unique_ptr<TargetMachine> &machine = machines[{processor, level}];
+  if (std::string error; !machine)
+    machine.reset(
+        TargetRegistry::lookupTarget(triple, error)
+            ->createTargetMachine(triple, processor, features, {}, Reloc::PIC_, {}, level));
+  return machine.get();
 }
 
 } // namespace
@@ -31,15 +33,15 @@ Backend::Backend(const Variant &variant) {
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
     // The oldest generation in which the threads of a warp can wait on one another.
-    machine = makeMachine("nvptx64-nvidia-cuda", "sm_70", "+ptx70", CodeGenOptLevel::Less);
+    machine = machineFor("nvptx64-nvidia-cuda", "sm_70", "+ptx70", CodeGenOptLevel::Less);
     return;
   }
   LLVMInitializeX86TargetInfo();
   LLVMInitializeX86Target();
   LLVMInitializeX86TargetMC();
   LLVMInitializeX86AsmPrinter();
-  machine = makeMachine("x86_64-unknown-linux-gnu", variant.target, "",
-                        variant.optimised ? CodeGenOptLevel::Default : CodeGenOptLevel::None);
+  machine = machineFor("x86_64-unknown-linux-gnu", variant.target, "",
+                       variant.optimised ? CodeGenOptLevel::Default : CodeGenOptLevel::None);
 }
 
 void Backend::adopt(Module &module) const {
@@ -67,7 +69,7 @@ void Backend::runPasses(Module &module,
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;
   ModuleAnalysisManager modules;
-  PassBuilder builder(machine.get());
+  PassBuilder builder(machine);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(components);
   builder.registerFunctionAnalyses(functions);

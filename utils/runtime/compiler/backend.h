@@ -27,7 +27,7 @@ private:
       llvm::Module &module,
       llvm::function_ref<void(llvm::PassBuilder &, llvm::ModulePassManager &)> addPasses) const;
 
-  std::unique_ptr<llvm::TargetMachine> machine;
+  llvm::TargetMachine *machine;
 };
 
 /// Throws if the module is not valid IR.

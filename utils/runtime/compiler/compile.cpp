@@ -14,7 +14,6 @@ using namespace llvm;
 namespace emu {
 
 std::string compileKernel(std::string_view bitcode, const Request &request, LLVMContext &context) {
-  // Not freed: the process is about to end.
   Module &module = *cantFail(getLazyBitcodeModule({bitcode, "module"}, context)).release();
   const Backend backend(request.variant);
   backend.adopt(module);

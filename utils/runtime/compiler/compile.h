@@ -7,7 +7,7 @@
 
 namespace emu {
 
-/// An encoded KernelCode, followed by the image or the PTX.
+/// An encoded KernelCode, followed by the image or the PTX. The context keeps the module.
 std::string compileKernel(std::string_view bitcode, const Request &request,
                           llvm::LLVMContext &context);
 

@@ -1,50 +1,67 @@
-// sycl-emu-compile: reads one Request from standard input and writes the answer to standard output.
+// sycl-emu-compile: answers each Request that arrives on the socket that is its standard input.
 // As a program of its own it keeps LLVM, and any crash on bad SPIR-V, out of the user's process.
 #include "compiler/compile.h"
 #include "compiler/esimd/table.h"
 #include "compiler/module/describe.h"
 #include "compiler/module/translate.h"
+#include "compiler/subprocess.h"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
-#include <llvm/Support/MemoryBuffer.h>
 
+#include <csignal>
+#include <poll.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 namespace {
 
+/// It stays for the next request, since starting takes longer than compiling a small kernel. It
+/// does not stay long, so as not to hold memory, or up a program that waits for its children.
+constexpr int idleMilliseconds = 500;
+
 std::string answer(const emu::Message<emu::Request> &request, llvm::LLVMContext &context) {
   if (!request.header.kernel.empty())
     return emu::compileKernel(request.payload, request.header, context);
-  const std::unique_ptr<llvm::Module> module =
-      emu::translate(request.payload, request.header.moduleSizes, context);
-  const emu::ModuleDescription description = emu::describe(*module);
+  llvm::Module &module =
+      *emu::translate(request.payload, request.header.moduleSizes, context).release();
+  const emu::ModuleDescription description = emu::describe(module);
   std::string bitcode;
   llvm::raw_string_ostream stream(bitcode);
-  WriteBitcodeToFile(*module, stream);
+  WriteBitcodeToFile(module, stream);
   return encode(description, bitcode);
+}
+
+void serve() {
+  pollfd socket{STDIN_FILENO, POLLIN, 0};
+  for (int patience = -1; poll(&socket, 1, patience) > 0; patience = idleMilliseconds) {
+    const std::optional<std::string> bytes = emu::receiveMessage(socket.fd);
+    if (!bytes)
+      return;
+    const emu::Message<emu::Request> request = emu::decode<emu::Request>(*bytes);
+    // It owns the modules, and frees them once the answer is on its way.
+    llvm::LLVMContext context;
+    emu::sendMessage(socket.fd, answer(request, context));
+  }
 }
 
 } // namespace
 
 int main(int argc, char **argv) {
-  if (argc == 2 && llvm::StringRef(argv[1]) == "--list-intrinsics") {
+  const llvm::StringRef mode = argc == 2 ? argv[1] : "";
+  if (mode == "--list-intrinsics") {
     llvm::outs() << emu::esimdIntrinsicsPage();
     return 0;
   }
-  if (argc > 1 || isatty(STDIN_FILENO)) {
+  if (mode != "--serve") {
     llvm::errs() << "usage: sycl-emu-compile --list-intrinsics\n"
                     "The reference runtime starts this program itself, to compile kernels.\n";
     return 2;
   }
   const rlimit noCore{};
   setrlimit(RLIMIT_CORE, &noCore);
+  std::signal(SIGCHLD, SIG_DFL);
   try {
-    const auto input = llvm::cantFail(errorOrToExpected(llvm::MemoryBuffer::getSTDIN()));
-    llvm::LLVMContext context;
-    llvm::outs() << answer(emu::decode<emu::Request>(input->getBuffer()), context);
-    llvm::outs().flush();
-    // Freeing LLVM's memory would take as long as a small kernel does to compile.
+    serve();
     _exit(0);
   } catch (const std::exception &error) {
     llvm::errs() << error.what() << '\n';

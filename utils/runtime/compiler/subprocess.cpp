@@ -1,36 +1,18 @@
 #include "compiler/subprocess.h"
 
 #include <cerrno>
+#include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <system_error>
 #include <unistd.h>
 
 namespace emu {
 namespace {
-
-/// Unlike a pipe, it never fills up and raises no SIGPIPE in the user's program.
-class MemoryFile {
-public:
-  explicit MemoryFile(std::string_view content = {})
-      : descriptor(memfd_create("sycl-emu", MFD_CLOEXEC)) {
-    if (pwrite(descriptor, content.data(), content.size(), 0) != std::ssize(content))
-      throw std::system_error(errno, std::generic_category(), "cannot make a file in memory");
-  }
-  MemoryFile(const MemoryFile &) = delete;
-  ~MemoryFile() { close(descriptor); }
-
-  std::string content() const {
-    std::string bytes(lseek(descriptor, 0, SEEK_END), '\0');
-    bytes.resize(std::max<ssize_t>(pread(descriptor, bytes.data(), bytes.size(), 0), 0));
-    return bytes;
-  }
-
-  const int descriptor;
-};
 
 std::vector<char *> nullTerminated(std::vector<std::string> &strings) {
   std::vector<char *> pointers;
@@ -40,36 +22,74 @@ std::vector<char *> nullTerminated(std::vector<std::string> &strings) {
   return pointers;
 }
 
+/// `transfer` is send or recv.
+template <typename Transfer, typename Byte>
+bool transferAll(Transfer transfer, int socket, Byte *bytes, std::size_t size) {
+  for (std::size_t done = 0; done < size;) {
+    const ssize_t step =
+        TEMP_FAILURE_RETRY(transfer(socket, bytes + done, size - done, MSG_NOSIGNAL));
+    if (step <= 0)
+      return false;
+    done += step;
+  }
+  return true;
+}
+
 } // namespace
 
-ProcessResult runProcess(std::vector<std::string> command, std::string_view input) {
-  std::vector<std::string> environment;
-  for (const std::string name : {"PATH", "CUDA_HOME"})
-    if (const char *value = std::getenv(name.c_str()))
-      environment.push_back(name + "=" + value);
+MemoryFile::MemoryFile(std::string_view content)
+    : descriptor(memfd_create("sycl-emu", MFD_CLOEXEC)) {
+  if (pwrite(descriptor, content.data(), content.size(), 0) != std::ssize(content))
+    throw std::system_error(errno, std::generic_category(), "cannot make a file in memory");
+}
 
-  const MemoryFile in(input), out, err;
+MemoryFile::~MemoryFile() { close(descriptor); }
+
+std::string MemoryFile::content() const {
+  std::string bytes(lseek(descriptor, 0, SEEK_END), '\0');
+  bytes.resize(std::max<ssize_t>(pread(descriptor, bytes.data(), bytes.size(), 0), 0));
+  return bytes;
+}
+
+Process::Process(std::vector<std::string> command, int input, int output) : program(command[0]) {
+  // The rest, such as LD_PRELOAD, is meant for the user's program.
+  std::vector<std::string> environment;
+  if (const char *path = std::getenv("PATH"))
+    environment.push_back(std::string("PATH=") + path);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, in.descriptor, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, out.descriptor, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, err.descriptor, STDERR_FILENO);
-  pid_t child = 0;
+  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, errors.descriptor, STDERR_FILENO);
   const int error =
-      posix_spawnp(&child, command[0].c_str(), &actions, nullptr, nullTerminated(command).data(),
+      posix_spawnp(&id, program.c_str(), &actions, nullptr, nullTerminated(command).data(),
                    nullTerminated(environment).data());
   posix_spawn_file_actions_destroy(&actions);
   if (error)
-    return {false, "", "cannot run " + command[0] + ": " + std::strerror(error)};
+    throw std::system_error(error, std::generic_category(), "cannot run " + program);
+}
 
-  // If the user's program ignores SIGCHLD this still waits, but leaves the status at zero.
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  ProcessResult result{status == 0, out.content(), err.content()};
+std::optional<std::string> Process::finish() {
+  // If the user's program ignores SIGCHLD this still waits, but leaves the status as it is.
+  int status = EXIT_FAILURE << 8;
+  TEMP_FAILURE_RETRY(waitpid(id, &status, 0));
   if (WIFSIGNALED(status))
-    result.errors += command[0] + " was ended by a signal: " + strsignal(WTERMSIG(status));
-  return result;
+    return errors.content() + program + " was ended by a signal: " + strsignal(WTERMSIG(status));
+  return status == 0 ? std::nullopt : std::optional(errors.content());
+}
+
+bool sendMessage(int socket, std::string_view message) {
+  const std::uint64_t size = message.size();
+  return transferAll(send, socket, reinterpret_cast<const char *>(&size), sizeof size) &&
+         transferAll(send, socket, message.data(), size);
+}
+
+std::optional<std::string> receiveMessage(int socket) {
+  std::uint64_t size = 0;
+  if (!transferAll(recv, socket, reinterpret_cast<char *>(&size), sizeof size))
+    return std::nullopt;
+  std::string message(size, '\0');
+  return transferAll(recv, socket, message.data(), size) ? std::optional(message) : std::nullopt;
 }
 
 } // namespace emu

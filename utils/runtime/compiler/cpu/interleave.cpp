@@ -64,13 +64,15 @@ bool coversWholeElements(Instruction &access, const AllocaInst &variable, std::u
 void splitIntoElements(Kernel &kernel, MemIntrinsic &block, std::uint64_t bytes) {
   Emitter emit(kernel, &block);
   IntegerType *element = emit.getIntNTy(8 * bytes);
-  emit.forRange(emit.int64(0), emit(block.getLength()).resized(64), emit.int64(bytes), [&](Expr at) {
-    const auto *fill = dyn_cast<MemSetInst>(&block);
-    const Expr value =
-        fill ? emit(fill->getValue()).resized(element) * 0x0101'0101'0101'0101
-             : emit.load(element, emit.offsetPointer(cast<MemCpyInst>(block).getRawSource(), at));
-    emit.store(value, emit.offsetPointer(block.getRawDest(), at));
-  });
+  emit.forRange(
+      emit.int64(0), emit(block.getLength()).resized(64), emit.int64(bytes), [&](Expr at) {
+        const auto *fill = dyn_cast<MemSetInst>(&block);
+        const Expr value =
+            fill ? emit(fill->getValue()).resized(element) * 0x0101'0101'0101'0101
+                 : emit.load(element,
+                             emit.offsetPointer(cast<MemCpyInst>(block).getRawSource(), at));
+        emit.store(value, emit.offsetPointer(block.getRawDest(), at));
+      });
   block.eraseFromParent();
 }
 

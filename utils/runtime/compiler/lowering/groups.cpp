@@ -62,7 +62,9 @@ Expr scanTotals(Emitter &emit, const Monoid &monoid, const Expr &total, const Ex
   const auto slot = [&](const char *row, const Expr &subGroup) {
     return emit.offsetPointer(emit.localScratch(row, maxGroupSize / size * 8), subGroup * 8);
   };
-  const auto input = [&](const Expr &i) { return emit.loadInternal(total.type(), slot("inputs", i)); };
+  const auto input = [&](const Expr &i) {
+    return emit.loadInternal(total.type(), slot("inputs", i));
+  };
   emit.storeInternal(total, slot("inputs", emit.subGroupId()));
   emit.barrier();
   emit.onlyIf(emit.subGroupId().is(0) & emit.subGroupLocalId().is(0), [&] {

@@ -20,11 +20,14 @@ std::string translatorProgram() {
 }
 
 std::unique_ptr<Module> translateOne(std::string_view spirv, LLVMContext &context) {
-  const ProcessResult result = runProcess(
-      {translatorProgram(), "-r", "--spirv-target-env=SPV-IR", "/dev/stdin", "-o", "-"}, spirv);
-  if (!result.succeeded)
-    throw std::runtime_error("the SPIR-V module could not be read: " + result.errors);
-  Expected<std::unique_ptr<Module>> module = parseBitcodeFile({result.output, "module"}, context);
+  const MemoryFile input(spirv), output;
+  Process translator(
+      {translatorProgram(), "-r", "--spirv-target-env=SPV-IR", "/dev/stdin", "-o", "-"},
+      input.descriptor, output.descriptor);
+  if (const std::optional<std::string> problem = translator.finish())
+    throw std::runtime_error("the SPIR-V module could not be read: " + *problem);
+  const std::string bitcode = output.content();
+  Expected<std::unique_ptr<Module>> module = parseBitcodeFile({bitcode, "module"}, context);
   if (!module)
     throw std::runtime_error("the SPIR-V module is invalid: " + toString(module.takeError()));
   if (!StringRef((*module)->getTargetTriple()).starts_with("spir64"))

@@ -1,38 +1,26 @@
 #include "engines/common/compiled_program.h"
 
 #include "compiler/abi.h"
-#include "compiler/subprocess.h"
 #include "core/finding.h"
 #include "engines/common/cache.h"
+#include "engines/common/compiler_client.h"
 #include "engines/common/specialize.h"
 
 #include <cstring>
-#include <dlfcn.h>
 
 namespace emu {
 namespace {
 
 constexpr std::uint64_t variableAlignment = 4096;
 
-/// The driver is in lib/, and a unit test in bin/ itself.
-std::string compilerPath() {
-  Dl_info self{};
-  dladdr(reinterpret_cast<void *>(&compilerPath), &self);
-  const std::filesystem::path folder = std::filesystem::path(self.dli_fname).parent_path();
-  return (folder / "../bin/sycl-emu-compile").lexically_normal();
-}
-
 /// The compiler's answer, which is cached under `key`. Throws BuildError with its log.
 template <typename Header>
 Message<Header> ask(const std::string &key, const Request &request, std::string_view payload) {
   if (const std::optional<std::string> cached = Cache::standard().find(key))
     return decode<Header>(*cached);
-  const ProcessResult result = runProcess({compilerPath()}, encode(request, payload));
-  if (!result.succeeded || result.output.empty())
-    throw BuildError(result.errors);
-  Message<Header> answer = decode<Header>(result.output);
-  Cache::standard().store(key, result.output);
-  return answer;
+  const std::string answer = askCompiler(encode(request, payload));
+  Cache::standard().store(key, answer);
+  return decode<Header>(answer);
 }
 
 } // namespace

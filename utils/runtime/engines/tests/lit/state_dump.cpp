@@ -17,7 +17,7 @@ int main() {
   // CHECK: kernel {{.*}}Endless{{.*}}: 1 of 1 work-groups begun
   // CHECK: work-group (0, 0, 0)
   // CHECK-DAG: work-item (5, 0, 0) polls memory in the loop at {{.*}}state_dump.cpp:[[@LINE+5]]
-  // CHECK-DAG: work-items (6, 0, 0) to (7, 0, 0) waits at {{.*}}state_dump.cpp:[[@LINE+5]]
+  // CHECK-DAG: work-items (6, 0, 0) to (7, 0, 0) waits at {{.*}}state_dump.cpp:[[@LINE+6]]
   volatile unsigned *steps = counter.get();
   suite::queue().parallel_for<class Endless>(sycl::nd_range<1>(8, 8), [=](sycl::nd_item<1> item) {
     if (item.get_local_id(0) == 5)
