@@ -27,13 +27,17 @@ template <typename Read> void requireHostPace(Read read) {
   // Clocks may drift apart, and a GPU's nominal frequency is not exact.
   constexpr double tolerance = 0.02;
   const auto take = [&] { return Reading{Clock::now(), double(read()), Clock::now()}; };
-  take();
-  const Reading first = take();
-  std::this_thread::sleep_for(std::chrono::milliseconds(100));
-  const Reading second = take();
-  const auto least = std::chrono::nanoseconds(second.before - first.after).count();
-  const auto most = std::chrono::nanoseconds(second.after - first.before).count();
-  const double passed = second.time - first.time;
+  std::int64_t least = 0, most = 0;
+  double passed = 0;
+  // Bounds that a delay has pulled apart would let a wrong pace through, so they are taken again.
+  for (int tries = 0; tries == 0 || (tries < 20 && most > least + least / 4); ++tries) {
+    const Reading first = take();
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    const Reading second = take();
+    least = std::chrono::nanoseconds(second.before - first.after).count();
+    most = std::chrono::nanoseconds(second.after - first.before).count();
+    passed = second.time - first.time;
+  }
   require(passed >= least * (1 - tolerance) && passed <= most * (1 + tolerance),
           "at the host's pace: " + std::to_string(std::int64_t(passed)) + " ns passed, expected " +
               std::to_string(least) + " to " + std::to_string(most));
@@ -47,6 +51,7 @@ sycl::queue profilingQueue() {
 
 void eventTimes(Trace &) {
   sycl::queue queue = profilingQueue();
+  launchEmpty(queue).wait_and_throw();
   requireHostPace([&] { return launchEmpty(queue).get_profiling_info<profiling::command_end>(); });
 }
 

@@ -48,11 +48,12 @@ private:
 
   void destroy(const Call &call) {
     const auto found = objects.find(call.subject);
-    if (found == objects.end() || !found->second.alive) {
-      breaches.push_back(std::string(call.name) + " of something that is not alive");
+    // A vendor's extension functions make handles too, unseen by the tracing layer.
+    if (found == objects.end())
       return;
-    }
     Object &object = found->second;
+    if (!object.alive)
+      return breaches.push_back(object.kind + " destroyed twice");
     object.alive = false;
     ++tallies[object.kind].destroyed;
     // Level Zero leaves it open whether a module may outlive its context.
