@@ -41,9 +41,12 @@ std::string describe(const Task &task) {
 std::string describeQueues() {
   const Scheduler &scheduler = runtime().scheduler;
   std::string text;
-  for (const Scheduler::Waiter &waiter : scheduler.hostWaits())
-    text += fmt::format("  host thread {} is in {} for {}, {}\n", waiter.thread, waiter.call,
-                        waiter.subject.name(), describeUnset(*waiter.signal));
+  for (const Scheduler::Waiter &waiter : scheduler.hostWaits()) {
+    text += fmt::format("  host thread {} is in {} for {}", waiter.thread, waiter.call,
+                        waiter.subject.name());
+    const bool forSignal = dynamic_cast<const Signalled *>(&waiter.subject) != nullptr;
+    text += (forSignal ? ", " + describeUnset(*waiter.signal) : "") + '\n';
+  }
   for (const auto &stream : scheduler.busyStreams()) {
     text += fmt::format("  {}: {} pending\n", stream->name, stream->tasks.size());
     for (std::size_t i = 0; i < std::min(stream->tasks.size(), tasksShownPerStream); ++i)

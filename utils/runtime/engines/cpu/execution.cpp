@@ -1,5 +1,7 @@
 #include "engines/cpu/execution.h"
 
+#include "core/demangle.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -149,8 +151,8 @@ void Execution::rest() {
 }
 
 std::string Execution::describe() {
-  std::string text = fmt::format("kernel {}: {} of {} work-groups begun\n", grid.kernelName(),
-                                 nextGroup(), groupCount);
+  std::string text = fmt::format("kernel {}: {} of {} work-groups begun\n",
+                                 demangleKernel(grid.kernelName()), nextGroup(), groupCount);
   const std::lock_guard lock(mutex);
   std::size_t unfinished = 0;
   for (const Group &group : groups)
