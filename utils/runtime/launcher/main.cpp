@@ -27,6 +27,7 @@ Runs a SYCL or Level Zero program on an emulated GPU, and reports what it does w
   --topology SPEC           a made-up machine, such as drivers=2,devices=2,tiles=2,fp64=0
   --inject FAULT[:P]        plant a fault, in every run or with probability P
   --engine cpu|cuda         run kernels on the CPU (default) or on an NVIDIA GPU
+  --all-devices             let the program see OpenCL devices too, as any selector does
   --findings FILE           also append findings to FILE, one JSON object a line
   --leaks-are-errors        fail when handles or USM are left at exit
   --list-faults             print the faults that --inject knows
@@ -35,7 +36,19 @@ Runs a SYCL or Level Zero program on an emulated GPU, and reports what it does w
 The exit status is the program's, or 1 after a finding. SIGQUIT prints the runtime's state.
 )";
 
-enum Flag { Seed, NoChecks, Shape, Inject, Engine, Findings, Leaks, ListFaults, Help, Version };
+enum Flag {
+  Seed,
+  NoChecks,
+  Shape,
+  Inject,
+  Engine,
+  AllDevices,
+  Findings,
+  Leaks,
+  ListFaults,
+  Help,
+  Version
+};
 
 constexpr option flags[] = {
     {"seed", required_argument, nullptr, Seed},
@@ -43,6 +56,7 @@ constexpr option flags[] = {
     {"topology", required_argument, nullptr, Shape},
     {"inject", required_argument, nullptr, Inject},
     {"engine", required_argument, nullptr, Engine},
+    {"all-devices", no_argument, nullptr, AllDevices},
     {"findings", required_argument, nullptr, Findings},
     {"leaks-are-errors", no_argument, nullptr, Leaks},
     {"list-faults", no_argument, nullptr, ListFaults},
@@ -82,6 +96,8 @@ void applyFlag(int flag, const char *value) {
     return set(variable::inject, value);
   case Engine:
     return set(variable::engine, value);
+  case AllDevices:
+    return set(variable::allDevices, "1");
   case Findings:
     return set(variable::findings, prepareFindingsFile(value));
   case Leaks:
@@ -114,6 +130,15 @@ void selectDriver() {
     set("UR_L0_DISABLE_USM_ALLOCATOR", "1");
 }
 
+/// Starting Intel's OpenCL runtime for the CPU takes longer than a whole test, and 80 MB. Setting a
+/// selector instead would change what programs that look at it do.
+void hideOpenClUnlessAsked() {
+  if (std::getenv("ONEAPI_DEVICE_SELECTOR") || environmentValue(variable::allDevices) == "1")
+    return;
+  set("OCL_ICD_VENDORS", "/dev/null");
+  unsetenv("OCL_ICD_FILENAMES");
+}
+
 /// A selector left over in the shell would have the program pass, unchecked, on another device.
 void warnIfSelectorHidesEmulator() {
   const std::string selector = environmentValue("ONEAPI_DEVICE_SELECTOR");
@@ -135,6 +160,7 @@ int main(int argc, char **argv) {
   if (optind == argc)
     refuseUsage("no program to run; see sycl-emu --help");
   selectDriver();
+  hideOpenClUnlessAsked();
   warnIfSelectorHidesEmulator();
   execvp(argv[optind], argv + optind);
   const int cause = errno;

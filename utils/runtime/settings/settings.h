@@ -15,6 +15,7 @@ inline constexpr const char *checks = "SYCL_EMU_CHECKS";
 inline constexpr const char *topology = "SYCL_EMU_TOPOLOGY";
 inline constexpr const char *inject = "SYCL_EMU_INJECT";
 inline constexpr const char *engine = "SYCL_EMU_ENGINE";
+inline constexpr const char *allDevices = "SYCL_EMU_ALL_DEVICES";
 inline constexpr const char *findings = "SYCL_EMU_FINDINGS";
 inline constexpr const char *leaksAreErrors = "SYCL_EMU_LEAKS_ARE_ERRORS";
 } // namespace variable

@@ -40,7 +40,7 @@ def main(args: argparse.Namespace) -> int:
     report = "" if args.topology else _sycl_ls([], env)
     if not any(device.backend == "level_zero" for device in listing.parse(report)):
         shape = ["--topology", args.topology] if args.topology else []
-        report = _sycl_ls(["sycl-emu", *shape], env)
+        report = _sycl_ls(["sycl-emu", "--all-devices", *shape], env)
     return subprocess.run(explain, input="".join(_lines(report)), text=True, check=False).returncode
 
 

@@ -24,6 +24,7 @@ class Launcher:
             words.append(f"SYCL_UR_USE_LEVEL_ZERO_V2={int(name.second_adapter)}")
         if name.engine:
             words += [f"{self.runtime}/bin/sycl-emu", "--engine", name.engine]
+            words += [] if filtered else ["--all-devices"]
             words += [] if seed is None else ["--seed", str(seed)]
             words += ["--inject", inject] if inject else []
         return words
