@@ -11,7 +11,7 @@ from sycl_suite import locations
 from sycl_suite.errors import UsageError
 from sycl_suite.toolchain import Toolchain, prepend
 
-_SELECTORS = ("ONEAPI_DEVICE_SELECTOR", "SYCL_DEVICE_FILTER", "SYCL_BE", "SYCL_DEVICE_TYPE")
+SELECTORS = ("ONEAPI_DEVICE_SELECTOR", "SYCL_DEVICE_FILTER", "SYCL_BE", "SYCL_DEVICE_TYPE")
 # The other SYCL_EMU_ variables are an enclosing sycl-emu's options, which would go unreported.
 _EMULATOR_SETTINGS = ("SYCL_EMU_CACHE", "SYCL_EMU_PORTABLE", "SYCL_EMU_PRECOMPILE")
 _DRIVERS = "ZE_ENABLE_ALT_DRIVERS"
@@ -23,7 +23,7 @@ _TOOLS = {
 
 def refuse_selectors(env: Mapping[str, str], devices_given: bool, option: str) -> None:
     """The runtime obeys one of these variables and ignores three; neither may pass unnoticed."""
-    settings = " and ".join(f"{name}='{env[name]}'" for name in _SELECTORS if name in env)
+    settings = " and ".join(f"{name}='{env[name]}'" for name in SELECTORS if name in env)
     if settings and not devices_given:
         raise UsageError(
             f"{settings} would not choose the devices under test: "
@@ -35,7 +35,7 @@ def refuse_selectors(env: Mapping[str, str], devices_given: bool, option: str) -
 
 
 def _equivalent(env: Mapping[str, str]) -> str:
-    words = " ".join(env.get(name, "") for name in _SELECTORS).lower()
+    words = " ".join(env.get(name, "") for name in SELECTORS).lower()
     if exact := re.findall(r"(?:opencl|level_zero|cuda|hip):(?:cpu|gpu|\d+)\b", words):
         return ";".join(exact)
     backend = re.search(r"opencl|level_zero|cuda|hip", words)
@@ -54,7 +54,7 @@ def for_tests(toolchain: Toolchain, runtime: Path | None) -> dict[str, str]:
     env = {
         name: value
         for name, value in os.environ.items()
-        if name not in (*_SELECTORS, "SYCL_UR_USE_LEVEL_ZERO_V2")
+        if name not in (*SELECTORS, "SYCL_UR_USE_LEVEL_ZERO_V2")
         and (name in _EMULATOR_SETTINGS or not name.startswith("SYCL_EMU_"))
     }
     if "sycl_emu" in env.get(_DRIVERS, ""):

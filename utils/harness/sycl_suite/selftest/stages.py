@@ -5,10 +5,12 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from sycl_suite import locations, result_file, runtime
 from sycl_suite.model import Verdict
+from sycl_suite.running import environment
 from sycl_suite.running.scheduler import default_jobs
 from sycl_suite.selftest.tally import Tally
 
@@ -27,11 +29,23 @@ def unit(tally: Tally) -> None:
 
 
 def harness(tally: Tally) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        report = Path(scratch, "pytest.xml")
-        command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
-        status = _call([*command, f"--junitxml={report}"], ROOT / "utils/harness")
-        tally.add_junit("pytest", status, report)
+    """Each file is a pytest of its own, so that all cores work."""
+    top, env = locations.PACKAGE.parent, _environment()
+    files = sorted(top.glob("tests/**/test_*.py"))
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(default_jobs()) as threads:
+
+        def test(file: Path) -> tuple[int, Path]:
+            own = Path(scratch, f"{file.parent.name}-{file.stem}")
+            report = own.with_suffix(".xml")
+            command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", str(file)]
+            command += [f"--junitxml={report}", f"--basetemp={own}"]
+            done = subprocess.run(command, cwd=top, env=env, capture_output=True, text=True)
+            said = done.stdout + done.stderr if done.returncode else done.stdout.splitlines()[-1]
+            print(f"{file.relative_to(top)}: {said}", flush=True)
+            return done.returncode, report
+
+        for file, (status, report) in zip(files, threads.map(test, files), strict=True):
+            tally.add_junit(file.name, status, report)
 
 
 def suite(tally: Tally) -> None:
@@ -57,11 +71,16 @@ def _run(tally: Tally, paths: Sequence[Path]) -> None:
         tally.add(f"run ended with status {status}", False)
 
 
-def _call(command: list[str], folder: Path = ROOT) -> int:
-    env = {
-        **os.environ,
+def _call(command: list[str]) -> int:
+    return subprocess.call(command, cwd=ROOT, env=_environment())
+
+
+def _environment() -> dict[str, str]:
+    """Without the user's choice of device or case, which would narrow what is tested."""
+    narrowing = (*environment.SELECTORS, "SYCL_SUITE_CASE")
+    return {
+        **{name: value for name, value in os.environ.items() if name not in narrowing},
         "PYTHONPATH": str(locations.PACKAGE.parent),
         "PYTHONPYCACHEPREFIX": sys.pycache_prefix or "",
         "SYCL_SUITE_RUNTIME": str(runtime.build(with_tests=True)),
     }
-    return subprocess.call(command, cwd=folder, env=env)

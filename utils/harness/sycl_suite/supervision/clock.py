@@ -45,7 +45,7 @@ class FairClock:
             ran += max(0.0, running - had_run)
             waited += max(0.0, waiting - had_waited)
         cores = len(os.sched_getaffinity(0))
-        if before.keys() != self._threads.keys():
+        if before.keys() != self._threads.keys() and any(map(tree.wants_a_core, processes)):
             # Processes that came and went between two samples left no record of their waiting.
             return min(1.0, cores / max(os.getloadavg()[0], 1.0))
         # Threads beyond the number of cores only wait for one another.

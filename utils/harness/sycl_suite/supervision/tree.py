@@ -55,12 +55,20 @@ def threads(pid: int) -> list[str]:
         return []
 
 
+def _status(pid: int, name: str = "stat") -> list[str]:
+    """The state, the parent and so on. They follow the program's name, which may hold anything."""
+    return read(pid, name).rpartition(")")[2].split()
+
+
+def wants_a_core(pid: int) -> bool:
+    return any(_status(pid, f"task/{thread}/stat")[:1] == ["R"] for thread in threads(pid))
+
+
 def descendants() -> list[int]:
     """Parents come before their children."""
     children = defaultdict(list)
     for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
-        # The state and the parent follow the program's name, which may hold anything.
-        if fields := read(pid, "stat").rpartition(")")[2].split():
+        if fields := _status(pid):
             children[int(fields[1])].append(pid)
     found = [os.getpid()]
     for pid in found:
