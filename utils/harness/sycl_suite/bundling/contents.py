@@ -89,8 +89,8 @@ class Contents:
         homes = [(session.runtime, "runtime")] if "sycl-emu" in file.name.replace("_", "-") else []
         homes += [
             (session.toolchain.tools, "toolchain/bin"),
-            (session.toolchain.prefix, "toolchain"),
             (pinned and pinned / "libexec/llvm", "toolchain/bin"),
+            (session.toolchain.prefix, "toolchain"),
             (pinned, "toolchain"),
             (session.runtime, "runtime"),
             (locations.ROOT, "."),

@@ -10,9 +10,11 @@ import pytest
 def make(machine):
     """Bundles the machine's tests, takes the compiler and the tests away, and gives ./run."""
 
+    machine.env["SYCL_SUITE_ENVIRONMENT"] = str(machine.prefix)
+
     def bundle(*options):
         archive = machine.top / "to go.tar.xz"
-        made = machine.ask("bundle", archive, machine.tests, *options, SYCL_SUITE_ENVIRONMENT="")
+        made = machine.ask("bundle", archive, machine.tests, *options)
         assert made.status == 0, made.text
         with tarfile.open(archive) as packed:
             packed.extractall(machine.top / "else where", filter="data")
@@ -38,9 +40,14 @@ def test_a_bundle_gives_the_verdicts_and_names_of_home(machine, make):
     machine.program("broken.cpp", "#error no")
     machine.write("sub/Inputs/word", "hello")
     machine.write("sub/lit.local.cfg", 'config.probes["compiler"] = "%clangxx --version"')
-    machine.write("sub/checked.test", "REQUIRES: compiler\nRUN: %{run} cat %S/Inputs/word | hear")
-    (machine.prefix / "bin/hear").write_text("#!/bin/sh\ngrep hello")
-    (machine.prefix / "bin/hear").chmod(0o755)
+    machine.write(
+        "sub/checked.test", "REQUIRES: compiler\nRUN: %{run} cat %S/Inputs/word | hear | listen"
+    )
+    for place, text in {"bin/hear": "cat", "libexec/llvm/listen": "grep hello"}.items():
+        tool = machine.prefix / place
+        tool.parent.mkdir(parents=True, exist_ok=True)
+        tool.write_text(f"#!/bin/sh\n{text}")
+        tool.chmod(0o755)
     home = machine.run(devices="opencl:cpu;emulator:gpu")
     away = make()()
     assert away.status == home.status == 1, away.text
