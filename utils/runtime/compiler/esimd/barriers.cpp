@@ -131,12 +131,12 @@ Value *namedBarrierArrive(Call &call) {
 }
 
 void prepareBarriers(Kernel &kernel) {
-  const bool splits = !callsNamed(kernel, "sbarrier").empty();
-  if (!splits && callsNamed(kernel, "nbarrier").empty())
+  const bool splits = !callsNamed(*kernel.body, "sbarrier").empty();
+  if (!splits && callsNamed(*kernel.body, "nbarrier").empty())
     return;
   // One thread's whole barrier may meet another's two halves.
   if (splits)
-    for (CallInst *whole : callsNamed(kernel, "barrier"))
+    for (CallInst *whole : callsNamed(*kernel.body, "barrier"))
       whole->addFnAttr(Attribute::get(whole->getContext(), splitAttribute));
 
   Emitter emit(kernel, &kernel.body->getEntryBlock().front());

@@ -8,7 +8,7 @@ namespace emu::esimd {
 /// `llvm.genx.svm.atomic.add.v8i32.v8i1` gives `svm.atomic.add`.
 llvm::StringRef intrinsicName(llvm::StringRef symbol);
 /// The calls of the intrinsics whose names begin with `prefix`.
-std::vector<llvm::CallInst *> callsNamed(Kernel &kernel, llvm::StringRef prefix);
+std::vector<llvm::CallInst *> callsNamed(llvm::Function &function, llvm::StringRef prefix);
 
 // regions.cpp
 llvm::Value *readRegion(Call &call);

@@ -86,7 +86,7 @@ Value *surfaceAddress(Call &call) {
 
 void reserveSlm(Kernel &kernel) {
   std::uint64_t bytes = 0;
-  for (CallInst *init : callsNamed(kernel, "slm.init"))
+  for (CallInst *init : callsNamed(*kernel.body, "slm.init"))
     bytes = std::max(bytes, Call(kernel, *init).constant(0));
   if (bytes > 0 && kernel.addLocalVariable(bytes, 1) != 0)
     throw Unsupported("slm_init of a specialization constant beside other SLM");

@@ -35,6 +35,7 @@ const std::vector<Section> &sections() {
       {"vstore", "vstore", "writes one", writeVariable},
       {"any", "any", "whether any lane is set", anyLane},
       {"all", "all", "whether every lane is set", allLanes},
+      {"lane.id", "lane_id", "the lane in a `sycl_esimd_vectorize` function; elsewhere 0", ignore},
     }},
     {"Gather and scatter", {
       {"masked.gather", "{,slm_}gather_ld", "gathers from addresses or SLM", maskedGather},
@@ -156,7 +157,6 @@ const std::vector<Section> &sections() {
     {"Not supported", {
       {"raw.send{,s}2{,.noresult}", "raw_send{,s}2{,_noresult}", "raw messages to the hardware"},
       {"media.{ld,st}", "media_{ld,st}", "media blocks of images"},
-      {"lane.id", "lane_id", "for scalar code that Intel's driver widens; no public function uses it"},
       {"", "{reduce,linearize}", "declared, but no public function uses them"},
     }},
   };
@@ -187,8 +187,8 @@ StringRef intrinsicName(StringRef symbol) {
   return symbol;
 }
 
-std::vector<CallInst *> callsNamed(Kernel &kernel, StringRef prefix) {
-  std::vector<CallInst *> calls = allOf<CallInst>(*kernel.body);
+std::vector<CallInst *> callsNamed(Function &function, StringRef prefix) {
+  std::vector<CallInst *> calls = allOf<CallInst>(function);
   std::erase_if(calls, [&](const CallInst *call) {
     StringRef symbol = call->getCalledOperand()->getName();
     return !symbol.consume_front("llvm.genx.") || !symbol.starts_with(prefix);
@@ -214,7 +214,7 @@ void prepareEsimd(Kernel &kernel) {
   esimd::prepareBarriers(kernel);
   esimd::giveHomes(kernel);
   // The two threads that share a matrix are a sub-group.
-  if (!esimd::callsNamed(kernel, "dpasw").empty())
+  if (!esimd::callsNamed(*kernel.body, "dpasw").empty())
     kernel.code.subGroupSize = 2;
 }
 

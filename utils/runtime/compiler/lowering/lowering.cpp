@@ -12,6 +12,8 @@ using namespace llvm;
 namespace emu {
 namespace {
 
+constexpr StringLiteral invokeSimd = "__builtin_invoke_simd";
+
 const Builtins &builtins() {
   static const Builtins table = [] {
     Builtins all;
@@ -43,6 +45,8 @@ const Lowering *findLowering(StringRef symbol) {
 [[noreturn]] void refuse(StringRef symbol) {
   if (symbol.starts_with("llvm."))
     throw Unsupported("the intrinsic " + symbol);
+  if (symbol.contains(invokeSimd))
+    throw Unsupported("invoke_simd");
   StringRef name = builtinName(symbol);
   if (!isBuiltin(symbol))
     throw Unsupported("the function " + demangle(symbol) + ", which no module defines");
@@ -121,7 +125,8 @@ Value *ignore(Call &call) {
 }
 
 bool isBuiltin(StringRef symbol) {
-  return symbol.starts_with("llvm.") || symbol.contains("__spirv_") || findLowering(symbol);
+  return symbol.starts_with("llvm.") || symbol.contains("__spirv_") ||
+         symbol.contains(invokeSimd) || findLowering(symbol);
 }
 
 bool overridesDefinition(StringRef symbol) { return symbol == "__devicelib_assert_fail"; }

@@ -1,6 +1,7 @@
 #include "compiler/module/isolate.h"
 
 #include "compiler/emitter.h"
+#include "compiler/esimd/table.h"
 #include "compiler/lowering/lowering.h"
 #include "compiler/module/describe.h"
 
@@ -70,6 +71,7 @@ public:
         throw Unsupported("a call of " + demangle(callee->getName()) +
                           " that cannot be inlined: " + result.getFailureReason());
     }
+    loopOverLanes(function);
     finished[&function] = true;
   }
 

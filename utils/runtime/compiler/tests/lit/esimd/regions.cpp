@@ -109,6 +109,22 @@ void privateVariable(suite::Case &c) {
   c.each("element", results.get(), results.size(), [](auto i) { return i / 16 + i % 2 * 1000; });
 }
 
+void scalarCodeForEachLane(suite::Case &c) {
+  const suite::Usm<int> results(trials * 16);
+  forEachTrial([out = results.get()](int t) {
+    simd<int, 16> squares = 0;
+#ifdef __SYCL_DEVICE_ONLY__
+    [&]() SYCL_ESIMD_FUNCTION ESIMD_NOINLINE [[intel::sycl_esimd_vectorize(16)]] {
+      if (const int lane = __esimd_lane_id(); lane < t)
+        squares[lane] = lane * lane;
+    }();
+#endif
+    squares.copy_to(out + t * 16);
+  });
+  c.each("element", results.get(), results.size(),
+         [](int i) { return i % 16 < i / 16 ? i % 16 * (i % 16) : 0; });
+}
+
 int main(int argc, char **argv) {
   suite::Cases cases(argc, argv);
   cases.run("constant, dense", region<int, 32, 1, 0, 8, 1, Constant>);
@@ -124,5 +140,6 @@ int main(int argc, char **argv) {
   cases.run("histogram", histogram);
   cases.run("any and all", reductionsOfMasks);
   cases.run("private variable", privateVariable);
+  cases.run("lane.id", scalarCodeForEachLane);
   return cases.finish();
 }
