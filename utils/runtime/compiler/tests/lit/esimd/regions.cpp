@@ -80,6 +80,38 @@ void histogram(suite::Case &c) {
   });
 }
 
+/// Two indexed registers are copied and swapped as `steps` says. The host runs it on arrays.
+template <typename Register> void shuffleRegisters(Register &a, Register &b, const u8 *steps) {
+  for (int i = 0; i < 50; ++i) {
+    const int step = steps[i];
+    const Register old = a;
+    a[step % 24] = i;
+    if (step & 32)
+      b[step % 23] = old[step % 24] + 100;
+    if (step & 64) {
+      a = b;
+      b = old;
+    }
+  }
+}
+
+void versionsOfRegisters(suite::Case &c) {
+  suite::Random random(suite::seed());
+  const Values<u8> steps(trials * 50, random);
+  const suite::Usm<int> results(trials * 48);
+  forEachTrial([in = steps.get(), out = results.get()](int t) {
+    simd<int, 24> a = 0, b = 0;
+    shuffleRegisters(a, b, in + t * 50);
+    a.copy_to(out + t * 48);
+    b.copy_to(out + t * 48 + 24);
+  });
+  for (int t = 0; t < trials; ++t) {
+    std::array<int, 24> a{}, b{};
+    shuffleRegisters(a, b, &steps[t * 50]);
+    c.each("element", &results[t * 48], 48, [&](int i) { return i < 24 ? a[i] : b[i - 24]; });
+  }
+}
+
 void reductionsOfMasks(suite::Case &c) {
   constexpr int n = 19;
   suite::Random random(suite::seed());
@@ -138,6 +170,7 @@ int main(int argc, char **argv) {
   cases.run("indexed", region<i64, 16, 1, 0, 8, 1, PerLane>);
   cases.run("indexed, wide", region<u8, 200, 1, 0, 40, 1, PerLane>);
   cases.run("histogram", histogram);
+  cases.run("copied and swapped", versionsOfRegisters);
   cases.run("any and all", reductionsOfMasks);
   cases.run("private variable", privateVariable);
   cases.run("lane.id", scalarCodeForEachLane);
