@@ -1,6 +1,8 @@
 // The table of entry points that the loader asks for.
 #pragma once
 
+#include "core/newer_api.h"
+
 #include <level_zero/ze_ddi.h>
 
 #include <cstdint>
@@ -10,6 +12,7 @@ namespace emu {
 struct Dispatch : ze_dditable_t {
   /// Entry points after Level Zero 1.4.
   struct {
+    ze_result_t (*initDrivers)(std::uint32_t *, ze_driver_handle_t *, newer::DriverTypes *);
     ze_result_t (*deviceGetRootDevice)(ze_device_handle_t, ze_device_handle_t *);
     ze_result_t (*listHostSynchronize)(ze_command_list_handle_t, std::uint64_t);
     ze_result_t (*listGetDeviceHandle)(ze_command_list_handle_t, ze_device_handle_t *);

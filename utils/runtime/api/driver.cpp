@@ -37,6 +37,14 @@ void DriverGet(uint32_t *count, ze_driver_handle_t *drivers) {
   answerWith(runtime().drivers, count, drivers);
 }
 
+void InitDrivers(uint32_t *count, ze_driver_handle_t *drivers, newer::DriverTypes *types) {
+  Init(0);
+  if (checked(types, ze_structure_type_t(newer::DriverTypes::type)).flags & newer::DriverTypes::gpu)
+    DriverGet(count, drivers);
+  else
+    required(count) = 0;
+}
+
 void DriverGetApiVersion(ze_driver_handle_t driver, ze_api_version_t *version) {
   get<Driver>(driver);
   required(version) = ZE_API_VERSION_1_4;
@@ -102,6 +110,7 @@ void ContextSystemBarrier(ze_context_handle_t context, ze_device_handle_t device
 
 void addDriverCalls(Dispatch &table) {
   table.Global.pfnInit = EMU_ENTRY(Init);
+  table.newer.initDrivers = EMU_ENTRY(InitDrivers);
   table.Driver.pfnGet = EMU_ENTRY(DriverGet);
   table.Driver.pfnGetApiVersion = EMU_ENTRY(DriverGetApiVersion);
   table.Driver.pfnGetProperties = EMU_ENTRY(DriverGetProperties);

@@ -42,7 +42,6 @@ bool loaderKnows(ze_api_version_t version, unsigned minor) {
 
 extern "C" {
 
-EXPORT_TABLE(Global)
 EXPORT_TABLE(Driver)
 EXPORT_TABLE(Context)
 EXPORT_TABLE(CommandQueue)
@@ -58,6 +57,12 @@ EXPORT_TABLE(ModuleBuildLog)
 EXPORT_TABLE(PhysicalMem)
 EXPORT_TABLE(Sampler)
 EXPORT_TABLE(VirtualMem)
+
+ze_result_t zeGetGlobalProcAddrTable(ze_api_version_t version, ze_global_dditable_t *table) {
+  if (table && loaderKnows(version, 10))
+    setSlot(table, 1, dispatch().newer.initDrivers);
+  return fill(version, table, dispatch().Global);
+}
 
 ze_result_t zeGetDeviceProcAddrTable(ze_api_version_t version, ze_device_dditable_t *table) {
   if (table && loaderKnows(version, 7))

@@ -1,10 +1,18 @@
-// The parts of Level Zero after 1.4 that the SYCL runtime uses. The driver builds against 1.4
+// The parts of Level Zero after 1.4 that programs use. The driver builds against 1.4
 // headers, which is what Debian has.
 #pragma once
 
 #include <cstdint>
 
 namespace emu::newer {
+
+/// ze_init_driver_type_desc_t
+struct DriverTypes {
+  static constexpr std::uint32_t type = 0x20021, gpu = 1;
+  std::uint32_t stype;
+  const void *pNext;
+  std::uint32_t flags;
+};
 
 /// ze_device_ip_version_ext_t
 struct IpVersion {
