@@ -71,4 +71,5 @@ def _test_flags(prefix: Path, tree: Path) -> list[str]:
     """SYCL tests are read as the device pass reads them: it needs no generated header."""
     system = [f"-isystem{folder}" for folder in (prefix / "include", tree / "include")]
     device_pass = ["-fsycl", "-fsycl-device-only", "-D__ENABLE_USM_ADDR_SPACE__"]
+    device_pass += ["-Xclang", "-fsycl-allow-func-ptr"]
     return ["-std=c++17", *device_pass, f"-I{ROOT}/utils/include", f"-I{ROOT}/utils", *system]
