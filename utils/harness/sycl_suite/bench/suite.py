@@ -1,16 +1,19 @@
 """The pre-commit suite on the emulator, against stock lit with one plain icpx -fsycl a test."""
 
 import dataclasses
+import re
 import shlex
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from sycl_suite import child, locations
+from sycl_suite import child, locations, result_file
 from sycl_suite.bench import stock_lit
 from sycl_suite.bench.bench import Bench, Comparison, Timing, compare_runs
 from sycl_suite.dialect import discovery, slots
 from sycl_suite.dialect.script import Script
+from sycl_suite.errors import UsageError
+from sycl_suite.model import Outcome, Run
 from sycl_suite.running import planning, workers
 from sycl_suite.running.session import Session
 
@@ -26,7 +29,8 @@ def measure(bench: Bench) -> Iterator[Comparison]:
 
     def ours() -> Timing:
         command = child.command("run", "--devices=emulator:gpu", "--seed=1", f"-j{bench.jobs}")
-        command += [f"--db={root}/tracker.db", f"--toolchain={session.toolchain.prefix}"]
+        command += [f"--db={root}/tracker.db", f"--json={root}/results.json"]
+        command += [f"--toolchain={session.toolchain.prefix}"]
         places = {"SYCL_SUITE_ROOT": str(root), "SYCL_SUITE_RUNTIME": str(session.runtime)}
         return bench.time(command, may_fail=False, **places, **caches)
 
@@ -37,9 +41,22 @@ def measure(bench: Bench) -> Iterator[Comparison]:
     # The peer builds everything every time. It is given the kernel cache that our runs filled.
     plain = _as_plain_tests(bench)
     peer = stock_lit.run(bench, plain, with_bash=True, SYCL_SUITE_SEED="1", **caches)
+    _require_same_outcomes(result_file.load(root / "results.json"), peer.output)
     yield compare_runs("nothing cached", cold, peer, 2)
     yield compare_runs("only the runtime changed", unchanged, peer, 10)
     yield compare_runs("one test changed", one_changed, peer, 10)
+
+
+def _require_same_outcomes(run: Run, stock_output: str) -> None:
+    """Stock lit has built each test plainly, so this holds the fast build to the plain one."""
+    passed = {_flat(result.test) for result in run.results if result.outcome is Outcome.PASS}
+    plainly = set(re.findall(r"^PASS: stock :: (.*) \(", stock_output, re.M))
+    if differing := sorted(passed ^ plainly):
+        raise UsageError(f"these pass in only one of the two builds: {', '.join(differing)}")
+
+
+def _flat(name: str) -> str:
+    return f"{name.replace('/', '-')}.test"
 
 
 def _as_plain_tests(bench: Bench) -> Path:
@@ -54,10 +71,10 @@ def _as_plain_tests(bench: Bench) -> Path:
     def expand(script: Script) -> Iterator[tuple[str, str]]:
         if lines := _commands(session, script):
             text = "".join(f"RUN: {line.replace('%', '%%')}\n" for line in lines)
-            yield script.name.replace("/", "-"), text
+            yield _flat(script.name), text
 
     for name, text in workers.run_all(discovery.find([]), expand, bench.jobs):
-        (folder / f"{name}.test").write_text(text)
+        (folder / name).write_text(text)
     return folder
 
 
@@ -66,5 +83,6 @@ def _commands(session: Session, script: Script) -> list[str]:
     steps = planning.plan(session, script, device).steps
     session.folder_of(script).mkdir(parents=True, exist_ok=True)
     values = session.slot_values(script, device)
-    settings = [f"export {name}={shlex.quote(v)}" for name, v in script.environment.items()]
+    settings = [f"cd {shlex.quote(str(session.folder_of(script)))}"]
+    settings += [f"export {name}={shlex.quote(v)}" for name, v in script.environment.items()]
     return [*settings, *(slots.fill(step.line, values) for step in steps)] if steps else []

@@ -9,7 +9,6 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Final
 
 from sycl_suite import locations, toolchain
 from sycl_suite.bundling import manifest, prebuild
@@ -29,8 +28,6 @@ from sycl_suite.verdicts import judge
 #: One build serves all that take SPIR-V.
 _DEFAULT_DEVICES = "emulator:gpu;emulator_v2:gpu;nvidia:gpu;level_zero:gpu;opencl:gpu;opencl:cpu"
 _SUFFIX = ".tar.xz"
-#: The default, 6, takes three times as long to save a tenth.
-_XZ_PRESET: Final = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -76,7 +73,7 @@ def main(args: argparse.Namespace) -> int:
         top, partial = Path(scratch, name), Path(scratch, args.archive.name)
         _lay_out(current, scripts, top, args)
         print("Compressing", flush=True)
-        with tarfile.open(partial, "w:xz", preset=_XZ_PRESET) as archive:
+        with tarfile.open(partial, "w:xz") as archive:
             archive.add(top, name, filter=_anonymous)
         partial.replace(args.archive)
     print(f"{args.archive}: {len(scripts)} tests, {args.archive.stat().st_size / 2**20:.1f} MiB")
