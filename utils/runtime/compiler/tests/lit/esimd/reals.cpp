@@ -18,14 +18,10 @@ double roundTo(double x, int digits, int lowest, double (*round)(double)) {
 
 void roundings(suite::Cases &cases) {
   using Rule = LaneWise<float, 8, float>;
-  Rule::check(
-      cases, "rndd", [](auto x) { return esimd::rndd<float>(x); }, floorf);
-  Rule::check(
-      cases, "rndu", [](auto x) { return esimd::rndu<float>(x); }, ceilf);
-  Rule::check(
-      cases, "rnde", [](auto x) { return esimd::rnde<float>(x); }, nearbyintf);
-  Rule::check(
-      cases, "rndz", [](auto x) { return esimd::rndz<float>(x); }, truncf);
+  Rule::check(cases, "rndd", [](auto x) { return esimd::rndd<float>(x); }, floorf);
+  Rule::check(cases, "rndu", [](auto x) { return esimd::rndu<float>(x); }, ceilf);
+  Rule::check(cases, "rnde", [](auto x) { return esimd::rnde<float>(x); }, nearbyintf);
+  Rule::check(cases, "rndz", [](auto x) { return esimd::rndz<float>(x); }, truncf);
   Rule::check(
       cases, "frc", [](auto x) { return __esimd_frc<8>(x.data()); },
       [](float x) { return x - floorf(x); });
@@ -70,16 +66,11 @@ void approximations(suite::Cases &cases) {
   Rule::check(
       cases, "rsqrt", [](auto x) { return __esimd_rsqrt<float, 4>(x.data()); },
       [](double x) { return 1 / sqrt(x); }, ulps);
-  Rule::check(
-      cases, "sqrt", [](auto x) { return __esimd_sqrt<float, 4>(x.data()); }, sqrtf, ulps);
-  Rule::check(
-      cases, "log", [](auto x) { return __esimd_log<float, 4>(x.data()); }, log2f, ulps);
-  Rule::check(
-      cases, "exp", [](auto x) { return __esimd_exp<float, 4>(x.data()); }, exp2f, ulps);
-  Rule::check(
-      cases, "sin", [](auto x) { return __esimd_sin<float, 4>(x.data()); }, sinf, ulps);
-  Rule::check(
-      cases, "cos", [](auto x) { return __esimd_cos<float, 4>(x.data()); }, cosf, ulps);
+  Rule::check(cases, "sqrt", [](auto x) { return __esimd_sqrt<float, 4>(x.data()); }, sqrtf, ulps);
+  Rule::check(cases, "log", [](auto x) { return __esimd_log<float, 4>(x.data()); }, log2f, ulps);
+  Rule::check(cases, "exp", [](auto x) { return __esimd_exp<float, 4>(x.data()); }, exp2f, ulps);
+  Rule::check(cases, "sin", [](auto x) { return __esimd_sin<float, 4>(x.data()); }, sinf, ulps);
+  Rule::check(cases, "cos", [](auto x) { return __esimd_cos<float, 4>(x.data()); }, cosf, ulps);
   LaneWise<float, 4, float, float>::check(
       cases, "pow", [](auto x, auto y) { return __esimd_pow<float, 4>(x.data(), y.data()); }, powf,
       ulps);
