@@ -31,10 +31,22 @@ constexpr std::uint64_t alignUp(std::uint64_t value, std::uint64_t alignment) {
 /// The start of the argument block.
 struct LaunchHeader {
   std::uint64_t variables; ///< The address of the program's global variables.
+  std::uint64_t assertion; ///< On a GPU, the address of an AssertionSlot in host memory.
   std::uint32_t groupSize[3];
   std::uint32_t groupCount[3];
   std::uint32_t globalOffset[3];
   std::uint32_t localBytes;
+};
+
+/// The operands of __devicelib_assert_fail, in their order.
+struct FailedAssertion {
+  std::uint64_t expression, file, line, function;
+  std::uint64_t globalId[3], localId[3];
+};
+
+struct AssertionSlot {
+  FailedAssertion first;
+  std::uint32_t failures;
 };
 
 /// Where each argument lies in the block, then the block's size. A local argument is passed as its

@@ -22,7 +22,7 @@ enum class Primitive : std::uint8_t {
   Math,      ///< T (T...): a function of the C library, by element. Its name is a suffix.
   Clock,     ///< i64 ()
   Print,     ///< i32 (i64 format, ptr arguments, i32 size)
-  FailAssertion,   ///< void (i64 index, i64 expression, i64 file, i32 line, i64 function)
+  FailAssertion,   ///< void (ptr FailedAssertion)
   Barrier,         ///< void (i32 site)
   SubGroupBarrier, ///< void (i32 site)
   Shuffle,         ///< i32 (i32 site, i32 value, i32 lane)

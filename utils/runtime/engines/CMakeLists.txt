@@ -23,3 +23,7 @@ target_include_directories(emu_engines SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(emu_engines PRIVATE emu_protocol sleef::sleef fmt::fmt-header-only Threads::Threads
                                           ${CMAKE_DL_LIBS})
 add_dependencies(emu_engines sycl-emu-compile)
+
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

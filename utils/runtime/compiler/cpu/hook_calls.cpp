@@ -50,8 +50,7 @@ Value *lowerPrimitive(Emitter &emit, CallInst &call, Primitive primitive) {
   case Primitive::Print:
     return callHook(emit, "emu_print", call.getType(), {operand(0), operand(1), operand(2)});
   case Primitive::FailAssertion:
-    return callHook(emit, "emu_fail_assertion", call.getType(),
-                    {group, operand(0), operand(1), operand(2), operand(3), operand(4)});
+    return callHook(emit, "emu_fail_assertion", call.getType(), {group, operand(0)});
   case Primitive::Check:
     emit.rarely(~isKnownValid(emit, call, operand(CheckedPosition)), [&] {
       failUnless(emit, "emu_check_access",

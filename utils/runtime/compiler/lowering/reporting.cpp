@@ -35,9 +35,11 @@ Value *lowerPrintf(Call &call) {
 }
 
 Value *lowerAssertFail(Call &call) {
-  call.primitive(Primitive::FailAssertion, call.getVoidTy(),
-                 {call.localIndex(), call.addressOf(call[0]), call.addressOf(call[1]), call[2],
-                  call.addressOf(call[3])});
+  constexpr unsigned fields = sizeof(FailedAssertion) / 8;
+  AllocaInst *record = call.variable(ArrayType::get(call.getInt64Ty(), fields));
+  for (unsigned i = 0; i < fields; ++i)
+    call.store(call[i].asInteger().resized(64), call.offsetPointer(record, call.int64(8 * i)));
+  call.primitive(Primitive::FailAssertion, call.getVoidTy(), {record});
   return nullptr;
 }
 

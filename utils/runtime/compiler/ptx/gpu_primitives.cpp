@@ -58,6 +58,22 @@ Value *callLibdevice(Emitter &emit, CallInst &call) {
   });
 }
 
+/// The first work-item to fail leaves its record for the host, and ends the launch.
+Value *reportAssertion(Emitter &emit, Value *record) {
+  const Expr slot =
+      emit.load(emit.getPtrTy(), emit.offsetPointer(emit.kernel.body->getArg(0),
+                                                    emit.int64(offsetof(LaunchHeader, assertion))));
+  const Expr failures = emit.offsetPointer(slot, emit.int64(offsetof(AssertionSlot, failures)));
+  Value *earlier = emit.CreateAtomicRMW(AtomicRMWInst::Or, failures, emit.int32(1), {},
+                                        AtomicOrdering::Monotonic);
+  emit.onlyIf(emit(earlier).is(0), [&] {
+    emit.CreateMemCpy(slot, Align(8), record, Align(8), sizeof(FailedAssertion));
+    intrinsic(emit, Intrinsic::nvvm_membar_sys);
+    intrinsic(emit, Intrinsic::trap);
+  });
+  return intrinsic(emit, Intrinsic::nvvm_exit);
+}
+
 Value *gpuForm(Emitter &emit, CallInst &call, Primitive primitive) {
   const auto operand = [&](unsigned i) { return emit(call.getArgOperand(i)); };
   const auto pointer = [&](unsigned i) { return operand(i).as(emit.getPtrTy()); };
@@ -87,8 +103,7 @@ Value *gpuForm(Emitter &emit, CallInst &call, Primitive primitive) {
   case Primitive::Print:
     return emit.callExternal("vprintf", call.getType(), {pointer(0), operand(1)});
   case Primitive::FailAssertion:
-    return emit.callExternal("__assertfail", call.getType(),
-                             {pointer(1), pointer(2), operand(3), pointer(4), emit.int64(1)});
+    return reportAssertion(emit, operand(0));
   case Primitive::Barrier:
     return intrinsic(emit, Intrinsic::nvvm_barrier_sync, {emit.int32(0)});
   case Primitive::SubGroupBarrier:

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/ReplaceConstant.h>
 
 using namespace llvm;
 
@@ -54,6 +55,10 @@ AtomicOrdering relax(Instruction &access) {
 } // namespace
 
 void useGenericAddresses(Kernel &kernel) {
+  // Casts of null hide in constants.
+  for (unsigned space = PrivateSpace; space <= HostOnlySpace; ++space)
+    convertUsersOfConstantsToInstructions(
+        ConstantPointerNull::get(PointerType::get(kernel.module.getContext(), space)), kernel.body);
   for (CallInst *call : callsOf(*kernel.body, Primitive::OfLane))
     replace(call, call->getArgOperand(0));
   for (Instruction *instruction : allOf(*kernel.body)) {

@@ -1,33 +1,22 @@
 #include "engines/cpu/hooks.h"
 
+#include "engines/common/assertion.h"
 #include "engines/cpu/address.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <cstdio>
-#include <cstdlib>
 
 namespace emu {
 namespace {
 
-const char *text(std::uint64_t address) { return reachable<const char>(address); }
-
 int print(std::uint64_t format, const std::byte *arguments, std::uint32_t size) {
-  const std::string line = formatPrintf(text(format), {arguments, size});
+  const std::string line = formatPrintf(reachable<const char>(format), {arguments, size});
   std::fwrite(line.data(), 1, line.size(), stdout);
   std::fflush(stdout);
   return 0;
 }
 
-/// Worded and ended as sycl_ext_oneapi_assert prescribes.
-[[noreturn]] void failAssertion(const Group *group, std::uint32_t item, std::uint64_t expression,
-                                std::uint64_t file, int line, std::uint64_t function) {
-  const auto &local = group->grid.localIds;
-  fmt::print(stderr, "{}:{}: {}: global id: [{}], local id: [{},{},{}] Assertion `{}` failed.\n",
-             text(file), line, text(function), fmt::join(group->globalId(item), ","),
-             local[0][item], local[1][item], local[2][item], text(expression));
-  std::abort();
+[[noreturn]] void failAssertion(const Group *group, const FailedAssertion *assertion) {
+  abortOn(*assertion, group->grid.program);
 }
 
 /// Of a widened thread's `lanes`, only `arrived` came to a barrier.

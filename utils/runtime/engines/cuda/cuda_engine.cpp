@@ -34,6 +34,8 @@ public:
              .maxArgumentBytes = maxArgumentBytes,
              .subGroupSizes = {8, 16, 32}};
     gpu.require("cuDeviceTotalMem_v2", &facts.memoryBytes, gpu.device);
+    gpu.require("cuMemHostAlloc", &machine.assertion, sizeof(AssertionSlot), mappedHostMemory);
+    *machine.assertion = {};
   }
 
   const EngineInfo &info() const override { return facts; }

@@ -1,8 +1,8 @@
 #include "engines/cuda/cuda_program.h"
 
-#include "compiler/abi.h"
 #include "core/demangle.h"
 #include "core/finding.h"
+#include "engines/common/assertion.h"
 
 #include <fmt/format.h>
 
@@ -53,6 +53,8 @@ Gpu::Status CudaProgram::launchAndWait(const Launch &launch, const Loaded &kerne
   const Gpu &gpu = machine.gpu;
   PackedArguments arguments = pack(launch, kernel.code);
   void *parameter = arguments.block.data();
+  static_cast<LaunchHeader *>(parameter)->assertion =
+      reinterpret_cast<std::uint64_t>(machine.assertion);
   {
     // The limit belongs to the function, so it must hold until this launch is queued.
     const std::lock_guard lock(mutex);
@@ -86,6 +88,8 @@ bool CudaProgram::run(const Launch &launch) {
   const Gpu::Status status = launchAndWait(launch, kernel);
   lock.lock();
   machine.running.erase(entry);
+  if (status != Gpu::success && machine.assertion->failures > 0)
+    abortOn(machine.assertion->first, *this);
   if (status != Gpu::success)
     fmt::print(stderr, "sycl-emu: kernel {} failed on the GPU: {}\n", demangleKernel(name),
                machine.gpu.describe(status));

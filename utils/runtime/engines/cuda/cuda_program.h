@@ -1,6 +1,7 @@
 // Loads a program's kernels as PTX, and launches them.
 #pragma once
 
+#include "compiler/abi.h"
 #include "engines/common/compiled_program.h"
 #include "engines/cuda/gpu.h"
 
@@ -13,6 +14,7 @@ namespace emu {
 /// What the programs of one engine share.
 struct CudaMachine {
   Gpu gpu;
+  AssertionSlot *assertion = nullptr;
   std::mutex mutex;
   std::multiset<std::string> running;
 };
