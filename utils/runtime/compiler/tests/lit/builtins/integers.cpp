@@ -1,6 +1,7 @@
 // The integer built-ins, against 128-bit arithmetic (SYCL 2020, "Integer functions").
 //
 // UNSUPPORTED: emulator && level_zero_v2_adapter
+// REQUIRES: reference-runtime
 // RUN: %{build} -o %t.out
 // RUN: %{run} %t.out
 // RUN: %{run} env -u SYCL_EMU_SEED SYCL_EMU_OPTIMISE=1 %t.out
