@@ -7,7 +7,7 @@
 
 #include "Inputs/echo.hpp"
 
-#include <sycl/vector.hpp>
+#include <suite/vector.hpp>
 
 // clang-format off
 union Scalars { char narrow; float real; long wide; };
@@ -22,7 +22,10 @@ union PaddedLast { char dense[sizeof(Padded)]; Padded padded; };
 union Nested { Scalars scalars; union { OddSize odd; PaddedFirst padded[2]; } inner; };
 union BitFields { unsigned low : 3; struct { unsigned a : 5, : 7, b : 9; } split; long wide : 41; };
 union Pointers { int *one; const char *two[2]; std::uintptr_t number; };
-union Vectors { sycl::float3 three; sycl::uchar16 sixteen; sycl::long2 two; Vectors() {} };
+template <typename T, int N> using Native = T __attribute__((ext_vector_type(N)));
+template <template <typename, int> typename Vector> union Vectors {
+  Vector<float, 3> three; Vector<unsigned char, 16> sixteen; Vector<long, 2> two; Vectors() {}
+};
 union alignas(64) OverAligned { char narrow; int numbers[3]; };
 union Boolean { bool flag; unsigned char number; };
 
@@ -31,6 +34,12 @@ struct InArray { PaddedFirst items[2][3]; };
 struct Base { OddSize odd; };
 struct InBase : Base { char between; PaddedLast own; };
 // clang-format on
+
+// SYCL does not promise that vec is trivially copyable, which a member of a union must be.
+template <template <typename, int> typename Vector> void echoSyclVectors(suite::Cases &cases) {
+  if constexpr (std::is_trivially_copyable_v<Vector<float, 3>>)
+    echo<Vectors<Vector>>(cases, "sycl-vectors");
+}
 
 int main(int argc, char **argv) {
   suite::Cases cases(argc, argv);
@@ -42,7 +51,8 @@ int main(int argc, char **argv) {
   echo<Nested>(cases, "nested");
   echo<BitFields>(cases, "bit-fields");
   echo<Pointers>(cases, "pointers");
-  echo<Vectors>(cases, "vectors");
+  echo<Vectors<Native>>(cases, "native-vectors");
+  echoSyclVectors<sycl::vec>(cases);
   echo<OverAligned>(cases, "over-aligned", [](auto &u) { mark(u.numbers); });
   echo<Boolean>(cases, "bool-member-first");
   echo<Anonymous>(cases, "anonymous", [](auto &s) { mark(s.before, s.wide, s.after); });

@@ -12,6 +12,9 @@
 #include <sycl/detail/host_task_impl.hpp>
 #endif
 
+#include <chrono>
+#include <thread>
+
 using Word = std::uint32_t;
 
 // The first step is slow, so that a later one that does not wait overtakes it.
@@ -109,8 +112,8 @@ void pollingStatus(Word *value) {
   for (int step = 0; step < steps; ++step) {
     const sycl::event event = submitStep(queue, value, step);
     while (event.get_info<sycl::info::event::command_execution_status>() !=
-           sycl::info::event_command_status::complete) {
-    }
+           sycl::info::event_command_status::complete)
+      std::this_thread::sleep_for(std::chrono::microseconds(100));
   }
 }
 

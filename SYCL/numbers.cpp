@@ -7,13 +7,10 @@
 // RUN: %{run} %t.out
 
 #include <suite/device.hpp>
+#include <suite/vector.hpp>
 
 #include <sycl/builtins.hpp>
 #include <sycl/ext/oneapi/bfloat16.hpp>
-#include <sycl/vector.hpp>
-#if __has_include(<sycl/detail/vector_convert.hpp>)
-#include <sycl/detail/vector_convert.hpp>
-#endif
 
 #include <algorithm>
 #include <climits>
