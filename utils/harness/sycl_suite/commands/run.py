@@ -79,8 +79,10 @@ def _run_tests(
         journal.begin(run)
     tasks = scheduler.tasks_for(current, selection.in_starting_order(scripts, referee))
     _announce(run, len(tasks))
-    # A CI service cancels a job with SIGTERM, and should still get the reports.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A CI service cancels a job with either, and should still get the reports. A job that a shell
+    # started in the background begins by ignoring SIGINT.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
     progress = terminal.Progress(sum(len(devices) for _, devices in tasks))
     results = scheduler.results(current, referee, tasks, journal, args.jobs)
     with contextlib.closing(progress), contextlib.closing(results):
