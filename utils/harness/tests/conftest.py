@@ -54,7 +54,10 @@ chmod +x "$output"
 """
 SYCL_EMU = r"""#!/bin/bash
 [[ $1 == --list-faults ]] && exec printf 'store-dropped  drops a store\nharmless  does nothing\n'
-while [[ $1 == --* ]]; do export "EMU_${1#--}=$2"; shift 2; done
+while [[ $1 == --* ]]; do
+  [[ $1 == --all-devices ]] || { export "EMU_${1#--}=$2"; shift; }
+  shift
+done
 ON_EMULATOR=1 exec "$@"
 """
 

@@ -63,8 +63,6 @@ def main(args: argparse.Namespace) -> int:
         elif left := journal.unfinished():
             _tell_of_interruption("this run", left.in_flight, len(left.run.results))
     if run.exit_status is ExitStatus.USAGE:
-        if not run.results:
-            raise UsageError(f"no test ran: there are more shards than the {len(scripts)} tests")
         reasons = dict.fromkeys(r.reason for r in run.results if r.verdict is Verdict.SKIPPED)
         raise UsageError(f"no test ran: all were skipped ({'; '.join(list(reasons)[:5])})")
     return run.exit_status

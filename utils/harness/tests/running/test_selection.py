@@ -14,12 +14,11 @@ def test_shards_take_each_test_once_whatever_their_history(machine):
     assert all(len(shard.report["tests"]) == 5 for shard in shards)
 
 
-def test_a_shard_outside_the_range_or_without_tests_is_refused(machine):
+def test_a_shard_outside_the_range_is_refused_and_an_empty_one_is_left_to_the_merge(machine):
     machine.write("a.test", "RUN: true")
     assert [machine.run("--shard", text).status for text in ("0/2", "3/2", "1/2")] == [2, 2, 0]
     empty = machine.run("--shard", "2/2")
-    assert (empty.status, "more shards than" in empty.text) == (2, True)
-    assert empty.report["complete"]
+    assert (empty.status, empty.results, empty.report["complete"]) == (0, [], True)
 
 
 def test_the_last_failure_starts_first_and_then_the_slowest(machine):
