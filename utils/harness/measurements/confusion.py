@@ -58,6 +58,10 @@ def ours(plot: Plot, folder: Path) -> dict[str, str]:
     plant_trial(plot, folder)
     Database(plot.db).copy_to(folder / "tracker.db")
     run = plot.run(DEVICE, TIMEOUT, db=folder / "tracker.db")
+    for result in run.results:
+        kind = TESTS[Path(result.test).name]
+        if result.verdict.blocks and kind.rate_now == kind.rate_before:
+            print(f"{kind.title} blocked: {result.reason}", flush=True)
     return {Path(result.test).name: result.verdict for result in run.results}
 
 
