@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <numeric>
 #include <vector>
 
 using sycl::ext::oneapi::bfloat16;
@@ -74,6 +75,25 @@ void roundingModes(suite::Case &c) {
          });
 }
 
+// Floats of this size are even, so each input lies halfway between two.
+void longToFloat(suite::Case &c) {
+  expect<std::int64_t>(c, {{19010651, 19010650}, {-19010651, -19010650}}, [](std::int64_t x) {
+    const sycl::vec<std::int64_t, 2> v(x);
+    return std::int64_t(v.convert<float, sycl::rounding_mode::rtz>()[1]);
+  });
+}
+
+// With enough work-items for a device to put them in vector lanes.
+void madSat(suite::Case &c) {
+  const suite::Usm<unsigned> x(64);
+  std::iota(x.begin(), x.end(), 0);
+  suite::queue()
+      .parallel_for(x.size(), [p = x.get(), most = UINT_MAX](
+                                  std::size_t i) { p[i] = sycl::mad_sat(p[i], most, 1U); })
+      .wait_and_throw();
+  c.each("result", x.get(), x.size(), [](std::size_t i) { return i == 0 ? 1 : UINT_MAX; });
+}
+
 void vectors(suite::Case &c) {
   expect<int>(c, {{1, 8642}, {3, 13086}}, [](int x) {
     const sycl::int4 v = sycl::int4(0, 1, 2, 3) + x;
@@ -102,6 +122,8 @@ int main(int argc, char **argv) {
   cases.run("bfloat16", bfloats);
   cases.run("double", doubles);
   cases.run("rounding-modes", roundingModes);
+  cases.run("long-to-float", longToFloat);
+  cases.run("mad-sat", madSat);
   cases.run("vectors", vectors);
   cases.run("integers", integers);
   return cases.finish();
