@@ -37,6 +37,8 @@ struct Kernel {
   llvm::Function *body = nullptr;
   KernelCode code = {};
   std::uint32_t argumentBytes = 0;
+  /// Whether it has group functions that part of a sub-group may call, which needs lock-step.
+  bool hasPartialGroups = false;
 
   const llvm::DataLayout &layout() const { return module.getDataLayout(); }
 

@@ -23,6 +23,7 @@ void describeEffects(Function &function, Primitive primitive) {
     function.setConvergent();
     break;
   case Primitive::Shuffle:
+  case Primitive::Ballot:
     function.setConvergent();
     function.setOnlyAccessesInaccessibleMemory();
     break;

@@ -26,6 +26,7 @@ enum class Primitive : std::uint8_t {
   Barrier,         ///< void (i32 site)
   SubGroupBarrier, ///< void (i32 site)
   Shuffle,         ///< i32 (i32 site, i32 value, i32 lane)
+  Ballot, ///< i32 (i1): a bit for each work-item of the sub-group that is here, and passes true.
 
   // Made by the CPU back end for itself.
   Context,      ///< ptr (): the GroupContext.

@@ -43,6 +43,11 @@ bool isVectorCodeAlready(Kernel &kernel) {
          none_of(instructions(kernel.body), gainsFromLanes);
 }
 
+/// Only lanes in lock-step know which of them have come the same way.
+bool asksWhoIsThere(Kernel &kernel) {
+  return kernel.hasPartialGroups || !callsOf(*kernel.body, Primitive::Ballot).empty();
+}
+
 void instrument(Kernel &kernel, const Backend &backend) {
   markArgumentsInvariant(kernel);
   if (kernel.variant.checks)
@@ -64,12 +69,16 @@ void optimise(Kernel &kernel, const Backend &backend) {
   dropProvenChecks(kernel);
   run("function(dce,sroa)");
   // Lanes in lock-step cannot wait on one another.
-  const bool wanted = kernel.variant.widened && !kernel.code.esimd && !kernel.code.polls &&
-                      !isVectorCodeAlready(kernel);
+  const bool wanted =
+      !kernel.code.esimd && !kernel.code.polls &&
+      (asksWhoIsThere(kernel) || (kernel.variant.widened && !isVectorCodeAlready(kernel)));
   if (wanted)
     backend.scalarise(*kernel.body);
   if (wanted && canWiden(kernel))
     kernel.code.width = kernel.code.subGroupSize;
+  else if (kernel.hasPartialGroups)
+    throw Unsupported(
+        "non-uniform groups in code that cannot run in lock-step, such as a spin lock");
   mapToThreads(kernel);
   if (kernel.code.width > 1) {
     interleavePrivateArrays(kernel);
@@ -87,7 +96,7 @@ void optimise(Kernel &kernel, const Backend &backend) {
 std::string compileForCpu(Kernel &kernel, const Backend &backend) {
   useWholeRegisters(*kernel.body);
   instrument(kernel, backend);
-  if (kernel.variant.optimised) {
+  if (kernel.variant.optimised || asksWhoIsThere(kernel)) {
     optimise(kernel, backend);
   } else {
     mapToThreads(kernel);

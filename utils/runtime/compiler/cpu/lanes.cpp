@@ -185,6 +185,8 @@ void LaneEmitter::emitForLanes(Instruction &instruction, Value *mask) {
   if (primitiveOf(&instruction) == Primitive::CheckArrival) {
     primitive(Primitive::CheckArrival, getVoidTy(),
               {operand(0), maskBits(mask), scalarOf(operand(2))});
+  } else if (primitiveOf(&instruction) == Primitive::Ballot) {
+    scalars[&instruction] = maskBits(among(mask, vectorOf(operand(0))));
   } else if (primitiveOf(&instruction) == Primitive::Shuffle && shape.isUniform()) {
     scalars[&instruction] = inLane(operand(1), scalarOf(operand(2)));
   } else {

@@ -39,8 +39,22 @@ void shuffleThroughMemory(Kernel &kernel, ArrayRef<CallInst *> shuffles) {
   }
 }
 
+void ballotThroughShuffles(Kernel &kernel) {
+  for (CallInst *call : callsOf(*kernel.body, Primitive::Ballot)) {
+    Emitter emit(kernel, call);
+    AllocaInst *bits = emit.variableWith(emit.int32(0));
+    emit.forRange(emit.int32(0), emit.subGroupItems().resized(32), emit.int32(1), [&](Expr lane) {
+      const Expr vote = emit.shuffle(emit(call->getArgOperand(0)).resized(32), lane);
+      emit.CreateStore(emit.read(bits) | vote << lane, bits);
+    });
+    replace(call, emit.read(bits));
+  }
+}
+
 void lowerMeetings(Kernel &kernel) {
   const bool widened = kernel.code.width > 1;
+  if (!widened)
+    ballotThroughShuffles(kernel);
   const std::vector<CallInst *> shuffles = callsOf(*kernel.body, Primitive::Shuffle);
   if (!widened && !shuffles.empty())
     shuffleThroughMemory(kernel, shuffles);
@@ -50,7 +64,8 @@ void lowerMeetings(Kernel &kernel) {
         primitive != Primitive::Shuffle)
       continue;
     Emitter emit(kernel, call);
-    expectAllLanes(emit, *call);
+    if (primitive != Primitive::Shuffle || !kernel.hasPartialGroups)
+      expectAllLanes(emit, *call);
     if (primitive == Primitive::Barrier || !widened)
       pauseAtSiteOf(emit, *call);
     if (primitive != Primitive::Shuffle)

@@ -44,6 +44,7 @@ void addGroupFunctions(Builtins &builtins);
 void addIntegerFunctions(Builtins &builtins);
 void addMath(Builtins &builtins);
 void addMemoryFunctions(Builtins &builtins);
+void addPartialGroupFunctions(Builtins &builtins);
 void addRelations(Builtins &builtins);
 void addReporting(Builtins &builtins);
 void addWorkItemQueries(Builtins &builtins);

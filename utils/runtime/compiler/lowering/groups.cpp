@@ -1,5 +1,6 @@
 // Barriers, and the functions in which a work-group or a sub-group exchanges values.
 #include "compiler/lowering/call.h"
+#include "compiler/lowering/monoids.h"
 
 using namespace llvm;
 
@@ -7,33 +8,6 @@ namespace emu {
 namespace {
 
 enum Scope : std::uint8_t { WorkGroupScope = 2, SubGroupScope = 3 };
-enum GroupOperation : std::uint8_t { Reduce, InclusiveScan, ExclusiveScan };
-
-struct Monoid {
-  Expr (*combine)(const Expr &, const Expr &);
-  Constant *(*identity)(Type *);
-};
-
-template <Intrinsic::ID id> Expr applying(const Expr &left, const Expr &right) {
-  return left.apply(id, right);
-}
-template <int value> Constant *number(Type *type) {
-  return type->isFloatingPointTy() ? ConstantFP::get(type, value)
-                                   : ConstantInt::getSigned(type, value);
-}
-template <bool negative> Constant *signedLimit(Type *type) {
-  const unsigned bits = type->getScalarSizeInBits();
-  if (type->isFloatingPointTy())
-    return ConstantFP::getInfinity(type, negative);
-  return ConstantInt::get(type, negative ? APInt::getSignedMinValue(bits)
-                                         : APInt::getSignedMaxValue(bits));
-}
-
-constexpr Monoid sum{[](const Expr &a, const Expr &b) { return a + b; }, number<0>};
-constexpr Monoid product{[](const Expr &a, const Expr &b) { return a * b; }, number<1>};
-constexpr Monoid conjunction{[](const Expr &a, const Expr &b) { return a & b; }, number<-1>};
-constexpr Monoid disjunction{[](const Expr &a, const Expr &b) { return a | b; }, number<0>};
-constexpr Monoid parity{[](const Expr &a, const Expr &b) { return a ^ b; }, number<0>};
 
 bool isSubGroupWide(Call &call) {
   const std::uint64_t scope = call.constant(0);
@@ -139,20 +113,6 @@ Value *lowerBroadcast(Call &call) {
   return result;
 }
 
-Value *lowerBallot(Call &call) {
-  const Expr own = (call[1].isNot(0).resized(64) << call.subGroupLocalId()).resized(32);
-  return call.withElement(Constant::getNullValue(call.type()), call.int32(0),
-                          collect(call, isSubGroupWide(call), Reduce, disjunction, own));
-}
-
-Value *lowerBallotBitCount(Call &call) {
-  const std::uint64_t operation = call.constant(1);
-  const Expr counted = operation == Reduce ? call.subGroupItems()
-                                           : call.subGroupLocalId() + (operation == InclusiveScan);
-  const Expr mask = ((call.int64(1) << counted) - 1).resized(32);
-  return (call[2][0] & mask).apply(Intrinsic::ctpop);
-}
-
 Value *lowerControlBarrier(Call &call) {
   if (isSubGroupWide(call))
     call.primitive(Primitive::SubGroupBarrier, call.getVoidTy(),
@@ -192,34 +152,13 @@ void addGroupFunctions(Builtins &builtins) {
   builtins["ControlBarrierArriveINTEL"] = ignore;
   builtins["ControlBarrierWaitINTEL"] = lowerControlBarrier;
 
-  const std::pair<std::string, Monoid> monoids[] = {
-      {"IAdd", sum},
-      {"FAdd", sum},
-      {"IMul", product},
-      {"FMul", product},
-      {"SMin", {applying<Intrinsic::smin>, signedLimit<false>}},
-      {"SMax", {applying<Intrinsic::smax>, signedLimit<true>}},
-      {"UMin", {applying<Intrinsic::umin>, number<-1>}},
-      {"UMax", {applying<Intrinsic::umax>, number<0>}},
-      {"FMin", {applying<Intrinsic::minnum>, signedLimit<false>}},
-      {"FMax", {applying<Intrinsic::maxnum>, signedLimit<true>}},
-      {"BitwiseAnd", conjunction},
-      {"BitwiseOr", disjunction},
-      {"BitwiseXor", parity},
-      {"LogicalAnd", {conjunction.combine, number<1>}},
-      {"LogicalOr", disjunction},
-      {"LogicalXor", parity},
-  };
-  for (const auto &[name, monoid] : monoids)
-    builtins["Group" + name] = builtins["Group" + name + "KHR"] = collective(monoid);
-  builtins["GroupAll"] = vote(conjunction);
-  builtins["GroupAny"] = vote(disjunction);
+  for (const Monoid &monoid : monoids())
+    builtins["Group" + monoid.name] = builtins["Group" + monoid.name + "KHR"] = collective(monoid);
+  builtins["GroupAll"] = vote(monoidNamed("LogicalAnd"));
+  builtins["GroupAny"] = vote(monoidNamed("LogicalOr"));
   builtins["GroupBroadcast"] = lowerBroadcast;
-  builtins["GroupNonUniformBallot"] = lowerBallot;
-  builtins["GroupNonUniformBallotBitCount"] = lowerBallotBitCount;
 
-  builtins["SubgroupShuffleINTEL"] = builtins["GroupNonUniformShuffle"] =
-      shuffleBy([](const Expr &, const Expr &lane) { return lane; });
+  builtins["SubgroupShuffleINTEL"] = shuffleBy([](const Expr &, const Expr &lane) { return lane; });
   builtins["SubgroupShuffleXorINTEL"] = builtins["GroupNonUniformShuffleXor"] =
       shuffleBy([](const Expr &own, const Expr &mask) { return own ^ mask; });
   builtins["GroupNonUniformShuffleDown"] =

@@ -19,7 +19,8 @@ const Builtins &builtins() {
     Builtins all;
     for (const auto add :
          {addAtomics, addConversions, addGeometry, addGroupFunctions, addIntegerFunctions, addMath,
-          addMemoryFunctions, addRelations, addReporting, addWorkItemQueries})
+          addMemoryFunctions, addPartialGroupFunctions, addRelations, addReporting,
+          addWorkItemQueries})
       add(all);
     return all;
   }();

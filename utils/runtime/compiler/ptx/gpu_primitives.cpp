@@ -108,6 +108,10 @@ Value *gpuForm(Emitter &emit, CallInst &call, Primitive primitive) {
     return intrinsic(emit, Intrinsic::nvvm_barrier_sync, {emit.int32(0)});
   case Primitive::SubGroupBarrier:
     return intrinsic(emit, Intrinsic::nvvm_bar_warp_sync, {subGroupMask(emit)});
+  case Primitive::Ballot:
+    return (intrinsic(emit, Intrinsic::nvvm_vote_ballot_sync, {subGroupMask(emit), operand(0)}) &
+            subGroupMask(emit)) >>
+           firstLane(emit);
   case Primitive::Shuffle:
     return intrinsic(
         emit, Intrinsic::nvvm_shfl_sync_idx_i32,

@@ -7,6 +7,8 @@
 namespace emu {
 
 std::string compileForPtx(Kernel &kernel, const Backend &backend) {
+  if (kernel.hasPartialGroups)
+    throw Unsupported("non-uniform groups, which need a lock-step that this GPU does not keep");
   llvm::StripDebugInfo(kernel.module);
   useGenericAddresses(kernel);
   lowerForGpu(kernel);

@@ -18,10 +18,14 @@ constexpr std::uint64_t leastWidenedItems = 4;
 
 constexpr const char *portableTarget = "x86-64-v2";
 
+/// SYCL_EMU_X86_LEVEL holds the code back to what an older processor would get.
 const char *hostTarget() {
-  if (__builtin_cpu_supports("x86-64-v4"))
-    return "x86-64-v4";
-  return __builtin_cpu_supports("x86-64-v3") ? "x86-64-v3" : portableTarget;
+  const int level = __builtin_cpu_supports("x86-64-v4")   ? 4
+                    : __builtin_cpu_supports("x86-64-v3") ? 3
+                                                          : 2;
+  const char *wanted = std::getenv("SYCL_EMU_X86_LEVEL");
+  constexpr std::array targets{portableTarget, "x86-64-v3", "x86-64-v4"};
+  return targets[(wanted ? std::clamp(std::atoi(wanted), 2, level) : level) - 2];
 }
 
 Variant optimisedFor(const Launch &launch, const KernelInfo &kernel, Variant variant) {
@@ -92,8 +96,8 @@ bool CpuProgram::run(const Launch &launch) {
     return true;
   static const bool portable =
       std::getenv("SYCL_EMU_PORTABLE") || std::getenv("SYCL_EMU_PRECOMPILE");
-  const Variant quick{portable ? portableTarget : hostTarget(), launch.fault, machine.checks,
-                      launch.seed.has_value()};
+  static const char *const target = portable ? portableTarget : hostTarget();
+  const Variant quick{target, launch.fault, machine.checks, launch.seed.has_value()};
   const Variant optimised = optimisedFor(launch, kernels()[launch.kernel], quick);
   const auto runRest = [&](const Variant &variant, std::uint64_t firstGroup) {
     return execute(launch, load(launch.kernel, variant), firstGroup, std::nullopt).has_value();

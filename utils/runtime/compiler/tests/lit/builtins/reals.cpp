@@ -6,6 +6,8 @@
 // RUN: %{build} -fno-fast-math -o %t.out
 // RUN: %{run} %t.out
 // RUN: %{run} env -u SYCL_EMU_SEED SYCL_EMU_OPTIMISE=1 %t.out
+// RUN: %{run} env -u SYCL_EMU_SEED SYCL_EMU_OPTIMISE=1 SYCL_EMU_X86_LEVEL=3 %t.out
+// RUN: %{run} env -u SYCL_EMU_SEED SYCL_EMU_OPTIMISE=1 SYCL_EMU_X86_LEVEL=2 %t.out
 
 #include "Inputs/mapping.hpp"
 

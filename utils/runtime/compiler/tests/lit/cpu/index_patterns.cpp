@@ -4,6 +4,8 @@
 // UNSUPPORTED: emulator && level_zero_v2_adapter
 // RUN: %{build} -O2 -o %t.out
 // RUN: %{run} env -u SYCL_EMU_SEED SYCL_EMU_OPTIMISE=1 %t.out
+// RUN: %{run} env -u SYCL_EMU_SEED SYCL_EMU_OPTIMISE=1 SYCL_EMU_X86_LEVEL=3 %t.out
+// RUN: %{run} env -u SYCL_EMU_SEED SYCL_EMU_OPTIMISE=1 SYCL_EMU_X86_LEVEL=2 %t.out
 
 #include <suite/device.hpp>
 

@@ -1,12 +1,12 @@
 // What a thread wrote before it signalled a barrier, the threads that waited at it can read, phase
 // after phase and under any schedule (vISA specification, SBARRIER and NBARRIER).
 //
-// REQUIRES: emulator
+// REQUIRES: reference-runtime
 // RUN: %{build} -o %t.out
 // RUN: %{run} %t.out
 // RUN: env SYCL_EMU_OPTIMISE=1 %{run} %t.out
-// RUN: %{run} %{runtime}/bin/sycl-emu --seed 1 %t.out
-// RUN: %{run} %{runtime}/bin/sycl-emu --seed 2 %t.out
+// RUN: %if emulator %{ %{run} env SYCL_EMU_SEED=1 %t.out %}
+// RUN: %if emulator %{ %{run} env SYCL_EMU_SEED=2 %t.out %}
 
 #include "Inputs/properties.hpp"
 
