@@ -1,11 +1,11 @@
 #include "compiler/subprocess.h"
 
 #include <cerrno>
-#include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <system_error>
@@ -67,6 +67,12 @@ Process::Process(std::vector<std::string> command, int input, int output) : prog
   posix_spawn_file_actions_destroy(&actions);
   if (error)
     throw std::system_error(error, std::generic_category(), "cannot run " + program);
+}
+
+void Process::limit(std::uint64_t cpuSeconds, std::uint64_t memoryBytes) const {
+  const rlimit time{cpuSeconds, cpuSeconds + 1}, memory{memoryBytes, memoryBytes};
+  prlimit(id, RLIMIT_CPU, &time, nullptr);
+  prlimit(id, RLIMIT_AS, &memory, nullptr);
 }
 
 std::optional<std::string> Process::finish() {

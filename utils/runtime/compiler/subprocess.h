@@ -1,6 +1,7 @@
 // Child processes, made without disturbing the user's program that this code may be part of.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,6 +27,7 @@ public:
   /// Takes the descriptors for its standard input and output. Throws std::system_error.
   Process(std::vector<std::string> command, int input, int output);
 
+  void limit(std::uint64_t cpuSeconds, std::uint64_t memoryBytes) const;
   /// Waits for its end. Returns nothing if it succeeded, and else what went wrong.
   std::optional<std::string> finish();
 

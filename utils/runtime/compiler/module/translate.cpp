@@ -24,6 +24,8 @@ std::unique_ptr<Module> translateOne(std::string_view spirv, LLVMContext &contex
   Process translator(
       {translatorProgram(), "-r", "--spirv-target-env=SPV-IR", "/dev/stdin", "-o", "-"},
       input.descriptor, output.descriptor);
+  // Some damaged modules make it loop or allocate without end. Sound ones need far less than this.
+  translator.limit(2 + spirv.size() / 50'000, (1ULL << 30) + 1000 * spirv.size());
   if (const std::optional<std::string> problem = translator.finish())
     throw std::runtime_error("the SPIR-V module could not be read: " + *problem);
   const std::string bitcode = output.content();
