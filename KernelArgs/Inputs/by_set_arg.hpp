@@ -11,6 +11,7 @@ namespace experimental = sycl::ext::oneapi::experimental;
 
 template <typename T>
 SYCL_EXT_ONEAPI_FUNCTION_PROPERTY((experimental::single_task_kernel))
+// NOLINTNEXTLINE(misc-definitions-in-headers): the compiler makes a kernel of each instance.
 void echoKernel(void *echo, T value, std::uint32_t next) {
   static_cast<Echo<T> *>(echo)->record(value, next);
 }

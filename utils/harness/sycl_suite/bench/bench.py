@@ -12,6 +12,7 @@ from pathlib import Path
 from sycl_suite import locations
 from sycl_suite.building import compiler
 from sycl_suite.errors import UsageError
+from sycl_suite.model import Shard
 from sycl_suite.running import limits, workers
 from sycl_suite.running.session import Session
 from sycl_suite.supervision.process import Completed
@@ -48,6 +49,8 @@ class Bench:
     jobs: int
     #: The names of the kernels to time; all if empty.
     kernels: list[str]
+    #: The part of the suite to time; all if none.
+    shard: Shard | None
 
     def on_emulator(self, program: Path, *options: str) -> list[str]:
         return [*self.session.devices[0].launcher.words(), *options, str(program)]

@@ -14,10 +14,8 @@ from sycl_suite.dialect import discovery, slots
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import UsageError
 from sycl_suite.model import Outcome, Run
-from sycl_suite.running import planning, workers
+from sycl_suite.running import planning, selection, workers
 from sycl_suite.running.session import Session
-
-_CHANGED_TEST = "SYCL/usm_copy.cpp"
 
 
 def measure(bench: Bench) -> Iterator[Comparison]:
@@ -25,21 +23,23 @@ def measure(bench: Bench) -> Iterator[Comparison]:
     for name in (*discovery.SUITES, "utils/include"):
         shutil.copytree(locations.ROOT / name, root / name, copy_function=shutil.copyfile)
     shutil.copyfile(locations.ROOT / "known-issues.toml", root / "known-issues.toml")
+    scripts = selection.of_shard(discovery.find([]), bench.shard)
     caches = {"XDG_CACHE_HOME": f"{root}/cache", "SYCL_EMU_CACHE": f"{root}/kernels"}
 
     def ours() -> Timing:
         command = child.command("run", "--devices=emulator:gpu", "--seed=1", f"-j{bench.jobs}")
         command += [f"--db={root}/tracker.db", f"--json={root}/results.json"]
-        command += [f"--toolchain={session.toolchain.prefix}"]
+        command += [f"--toolchain={session.toolchain.prefix}", *(s.name for s in scripts)]
         places = {"SYCL_SUITE_ROOT": str(root), "SYCL_SUITE_RUNTIME": str(session.runtime)}
-        return bench.time(command, may_fail=False, **places, **caches)
+        return bench.time(command, **places, **caches)
 
     cold, unchanged = ours(), ours()
-    with (root / _CHANGED_TEST).open("a") as test:
+    sources = [script.name for script in scripts if script.name.endswith(".cpp")]
+    with (root / sources[len(sources) // 2]).open("a") as test:
         test.write("int changed;\n")
     one_changed = ours()
     # The peer builds everything every time. It is given the kernel cache that our runs filled.
-    plain = _as_plain_tests(bench)
+    plain = _as_plain_tests(bench, scripts)
     peer = stock_lit.run(bench, plain, with_bash=True, SYCL_SUITE_SEED="1", **caches)
     _require_same_outcomes(result_file.load(root / "results.json"), peer.output)
     yield compare_runs("nothing cached", cold, peer, 2)
@@ -59,7 +59,7 @@ def _flat(name: str) -> str:
     return f"{name.replace('/', '-')}.test"
 
 
-def _as_plain_tests(bench: Bench) -> Path:
+def _as_plain_tests(bench: Bench, scripts: list[Script]) -> Path:
     """A folder with each test's RUN lines, expanded for the emulator."""
     folder, emulator = bench.scratch / "plain", bench.session.devices[0]
     folder.mkdir()
@@ -73,7 +73,7 @@ def _as_plain_tests(bench: Bench) -> Path:
             text = "".join(f"RUN: {line.replace('%', '%%')}\n" for line in lines)
             yield _flat(script.name), text
 
-    for name, text in workers.run_all(discovery.find([]), expand, bench.jobs):
+    for name, text in workers.run_all(scripts, expand, bench.jobs):
         (folder / name).write_text(text)
     return folder
 

@@ -14,7 +14,7 @@ from sycl_suite.errors import UsageError
 from sycl_suite.files import write_atomically
 from sycl_suite.model import ExitStatus
 from sycl_suite.reports import outputs
-from sycl_suite.running import arguments, session
+from sycl_suite.running import arguments, selection, session
 
 _ROWS = {
     module.__name__.rpartition(".")[2]: module
@@ -25,6 +25,12 @@ _ROWS = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"{', '.join(_ROWS)} (default: all)")
     parser.add_argument("--kernels", default="", metavar="NAME,...", help="time only these")
+    parser.add_argument(
+        "--shard",
+        type=selection.parse_shard,
+        metavar="I/N",
+        help="time only this part of the suite",
+    )
     parser.add_argument("--json", type=outputs.writable, metavar="FILE", help="every figure")
     toolchain.add_argument(parser)
     arguments.add_jobs(parser)
@@ -37,7 +43,8 @@ def main(args: argparse.Namespace) -> int:
     print(f"DPC++ {current.run.toolchain}, {args.jobs} cores, load {os.getloadavg()[0]:.1f}")
     figures: dict[str, list[dict[str, object]]] = {}
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(current, Path(scratch), args.jobs, args.kernels.replace(",", " ").split())
+        kernels = args.kernels.replace(",", " ").split()
+        bench = Bench(current, Path(scratch), args.jobs, kernels, args.shard)
         for name in dict.fromkeys(args.rows or _ROWS):
             print(f"\n{name}: {_ROWS[name].__doc__}")
             print(f"  {'':34}{'ours':>10}{'peer':>10}{'speed-up':>10}  target", flush=True)

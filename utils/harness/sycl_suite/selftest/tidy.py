@@ -37,8 +37,10 @@ def run(tally: Tally) -> None:
             return True
         command = [str(chosen.tools / "clang-tidy"), "--quiet", f"--config-file={_CHECKS}"]
         command += [str(unit), *(f"--extra-arg={flag}" for flag in flags)]
-        command += ["-p", str(tree)] if unit in built else ["--", *_test_flags(chosen.prefix, tree)]
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        for way in [["-p", str(tree)]] if unit in built else _ways_to_read(chosen.prefix, tree):
+            done = subprocess.run([*command, *way], capture_output=True, text=True, check=False)
+            if "[clang-diagnostic-error]" not in done.stdout:
+                break
         if done.returncode:
             print(done.stdout or done.stderr, flush=True)
         else:
@@ -67,9 +69,10 @@ def _with_headers(text: str, headers: list[Path]) -> str:
     return "".join(texts)
 
 
-def _test_flags(prefix: Path, tree: Path) -> list[str]:
-    """SYCL tests are read as the device pass reads them: it needs no generated header."""
+def _ways_to_read(prefix: Path, tree: Path) -> list[list[str]]:
+    """A test is read as device code, or as host code if it shows a defect of the device pass."""
     system = [f"-isystem{folder}" for folder in (prefix / "include", tree / "include")]
     device_pass = ["-fsycl", "-fsycl-device-only", "-D__ENABLE_USM_ADDR_SPACE__"]
     device_pass += ["-Xclang", "-fsycl-allow-func-ptr"]
-    return ["-std=c++17", *device_pass, f"-I{ROOT}/utils/include", f"-I{ROOT}/utils", *system]
+    host_pass = ["--", "-std=c++17", f"-I{ROOT}/utils/include", f"-I{ROOT}/utils", *system]
+    return [host_pass + device_pass, host_pass]
