@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -74,13 +74,16 @@ class Bench:
             raise UsageError(f"{source} did not build:\n{done.output}")
         return Path(shutil.copy(program, self.scratch))
 
-    def time(self, command: Sequence[object], *, may_fail: bool = False, **env: str) -> Timing:
-        words = list(map(str, command))
+    def time(
+        self,
+        command: Sequence[object],
+        env: Mapping[str, str] | None = None,
+        may_fail: bool = False,
+    ) -> Timing:
+        words, env = list(map(str, command)), {**self.session.env, **(env or {})}
         with tempfile.TemporaryFile("w+", errors="replace") as log:
             started = time.perf_counter()
-            process = subprocess.Popen(
-                words, env={**self.session.env, **env}, stdout=log, stderr=log, cwd=self.scratch
-            )
+            process = subprocess.Popen(words, env=env, stdout=log, stderr=log, cwd=self.scratch)
             _, process.returncode, usage = os.wait4(process.pid, 0)
             seconds = time.perf_counter() - started
             log.seek(0)

@@ -23,6 +23,6 @@ def measure(bench: Bench) -> Iterator[Comparison]:
     }
     # Each side's second run has a history and last time's folders, as most runs do.
     for when in ("first run", "second run"):
-        ours = bench.time(command, **places)
-        peer = stock_lit.run(bench, folder, with_bash=False)
+        ours = bench.time(command, places)
+        peer = stock_lit.run(bench, folder, {}, with_bash=False)
         yield compare_runs(when, ours, peer, 1 / 1.2)

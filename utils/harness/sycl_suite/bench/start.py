@@ -21,8 +21,8 @@ def measure(bench: Bench) -> Iterator[Comparison]:
         cold, warm, peer = [], [], []
         for _ in range(_ROUNDS):
             with tempfile.TemporaryDirectory(dir=bench.scratch) as cache:
-                cold.append(bench.time(bench.on_emulator(program), SYCL_EMU_CACHE=cache))
-                warm.append(bench.time(bench.on_emulator(program), SYCL_EMU_CACHE=cache))
+                cold.append(bench.time(bench.on_emulator(program), {"SYCL_EMU_CACHE": cache}))
+                warm.append(bench.time(bench.on_emulator(program), {"SYCL_EMU_CACHE": cache}))
             peer.append(bench.time(bench.on_opencl(program)))
         theirs = _fastest(peer)
         for state, ours, target in (("cold", _fastest(cold), 2), ("warm", _fastest(warm), 5)):

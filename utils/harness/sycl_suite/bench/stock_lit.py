@@ -17,11 +17,11 @@ config.environment = dict(os.environ)
 """
 
 
-def run(bench: Bench, folder: Path, *, with_bash: bool, **env: str) -> Timing:
+def run(bench: Bench, folder: Path, env: dict[str, str], *, with_bash: bool) -> Timing:
     """Runs the .test files of the folder. A test may fail, as those with known issues do."""
     (folder / "lit.cfg.py").write_text(_CONFIG.format(external=with_bash))
     command = [sys.executable, "-c", "import lit.main; lit.main.main()", f"-j{bench.jobs}", folder]
-    timing = bench.time(command, may_fail=True, **env)
+    timing = bench.time(command, env, may_fail=True)
     if not re.search(r"^ +Passed *: ", timing.output, re.M):
         raise UsageError(f"no test passed under stock lit:\n{timing.output[-2000:]}")
     return timing

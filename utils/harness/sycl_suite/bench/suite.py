@@ -31,7 +31,7 @@ def measure(bench: Bench) -> Iterator[Comparison]:
         command += [f"--db={root}/tracker.db", f"--json={root}/results.json"]
         command += [f"--toolchain={session.toolchain.prefix}", *(s.name for s in scripts)]
         places = {"SYCL_SUITE_ROOT": str(root), "SYCL_SUITE_RUNTIME": str(session.runtime)}
-        return bench.time(command, **places, **caches)
+        return bench.time(command, places | caches)
 
     cold, unchanged = ours(), ours()
     sources = [script.name for script in scripts if script.name.endswith(".cpp")]
@@ -40,7 +40,7 @@ def measure(bench: Bench) -> Iterator[Comparison]:
     one_changed = ours()
     # The peer builds everything every time. It is given the kernel cache that our runs filled.
     plain = _as_plain_tests(bench, scripts)
-    peer = stock_lit.run(bench, plain, with_bash=True, SYCL_SUITE_SEED="1", **caches)
+    peer = stock_lit.run(bench, plain, {"SYCL_SUITE_SEED": "1", **caches}, with_bash=True)
     _require_same_outcomes(result_file.load(root / "results.json"), peer.output)
     yield compare_runs("nothing cached", cold, peer, 2)
     yield compare_runs("only the runtime changed", unchanged, peer, 10)
