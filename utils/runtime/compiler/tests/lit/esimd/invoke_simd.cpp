@@ -12,8 +12,8 @@
 namespace oneapi = sycl::ext::oneapi::experimental;
 using Floats = oneapi::simd<float, 16>;
 
-[[intel::device_indirectly_callable]] SYCL_EXTERNAL
-    Floats __regcall same(Floats x) SYCL_ESIMD_FUNCTION {
+[[intel::device_indirectly_callable]] SYCL_EXTERNAL Floats __regcall
+same(Floats x) SYCL_ESIMD_FUNCTION {
   return x;
 }
 
