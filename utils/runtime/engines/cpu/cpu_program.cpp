@@ -1,10 +1,6 @@
 #include "engines/cpu/cpu_program.h"
 
-#include "engines/common/cache.h"
-
 #include <cstdlib>
-#include <fstream>
-#include <sstream>
 
 namespace emu {
 namespace {
@@ -13,10 +9,10 @@ namespace {
 /// optimising it takes, or at once if the launch is this large, it gets optimised code.
 constexpr Execution::Clock::duration quickBudget = std::chrono::milliseconds(10);
 constexpr std::uint64_t largeLaunchItems = 1 << 20;
+/// A seed gives both versions the same schedule, but only if a launch keeps to one of them.
+constexpr std::uint64_t largeSeededItems = 1 << 14;
 /// In a smaller group, most lanes of a vector would be idle.
 constexpr std::uint64_t leastWidenedItems = 4;
-
-constexpr const char *portableTarget = "x86-64-v2";
 
 /// SYCL_EMU_X86_LEVEL holds the code back to what an older processor would get.
 const char *hostTarget() {
@@ -51,36 +47,6 @@ CpuProgram::CpuProgram(Engine &engine, CpuMachine &machine,
     keepPtx(folder);
 }
 
-/// Writes each kernel's PTX, or why it has none, for a machine with no GPU to assemble.
-void CpuProgram::keepPtx(const std::string &folder) const {
-  for (std::size_t kernel = 0; kernel < kernels().size(); ++kernel) {
-    const Message<KernelCode> ptx = compile(kernel, {std::string(ptxTarget)});
-    const std::string &refusal = ptx.header.unsupported;
-    const std::string text =
-        refusal.empty() ? ptx.payload : kernels()[kernel].name + ": " + refusal;
-    std::ofstream(folder + "/" + contentHash(text) + (refusal.empty() ? ".ptx" : ".unsupported"))
-        << text;
-  }
-}
-
-/// Fills the cache with what a machine without the compiler needs: code that is free of faults,
-/// and code for each fault in a comma-separated list.
-void CpuProgram::precompile(const std::string &faults) {
-  std::vector<Variant> variants;
-  std::istringstream list(faults == "1" ? "," : "," + faults);
-  for (std::string fault; std::getline(list, fault, ',');) {
-    variants.push_back({std::string(ptxTarget), fault});
-    for (const bool seeded : {false, true})
-      variants.push_back({portableTarget, fault, /*checks=*/true, seeded});
-  }
-  const std::size_t count = variants.size() * kernels().size();
-  std::atomic<std::size_t> next = 0;
-  machine.pool.share(count, [&] {
-    for (std::size_t i = next++; i < count; i = next++)
-      compile(i / variants.size(), variants[i % variants.size()]);
-  });
-}
-
 const LoadedKernel &CpuProgram::load(std::size_t kernel, const Variant &variant) {
   Kernel &state = states[kernel];
   const std::lock_guard lock(state.mutex);
@@ -105,11 +71,9 @@ bool CpuProgram::run(const Launch &launch) {
   if (portable)
     return runRest(quick, 0);
   static const bool eager = std::getenv("SYCL_EMU_OPTIMISE");
-  if (eager || groups * volume(launch.groupSize) >= largeLaunchItems)
+  if (eager ||
+      groups * volume(launch.groupSize) >= (launch.seed ? largeSeededItems : largeLaunchItems))
     return runRest(optimised, 0);
-  // A replay must not depend on the clock or on the cache.
-  if (launch.seed)
-    return runRest(quick, 0);
 
   Kernel &state = states[launch.kernel];
   std::call_once(state.cacheSearched, [&] {
@@ -121,7 +85,8 @@ bool CpuProgram::run(const Launch &launch) {
     return runRest(optimised, 0);
   const LoadedKernel &kernel = load(launch.kernel, quick);
   const auto start = Execution::Clock::now();
-  const std::optional<std::uint64_t> next = execute(launch, kernel, 0, start + left);
+  const std::optional<std::uint64_t> next =
+      execute(launch, kernel, 0, launch.seed ? std::nullopt : std::optional(start + left));
   state.spent += (Execution::Clock::now() - start).count();
   return next && (*next == groups || runRest(optimised, *next));
 }

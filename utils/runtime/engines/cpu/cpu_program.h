@@ -9,6 +9,9 @@
 
 namespace emu {
 
+/// Bundles hold code for this, which runs on any machine.
+inline constexpr const char *portableTarget = "x86-64-v2";
+
 /// What the programs of one engine share.
 struct CpuMachine {
   const bool checks;

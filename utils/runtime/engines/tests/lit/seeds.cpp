@@ -6,6 +6,8 @@
 // RUN: for seed in $(seq 24); do sycl-emu --seed $seed %t.out; done > %t.first
 // RUN: for seed in $(seq 24); do sycl-emu --seed $seed %t.out; done > %t.second
 // RUN: diff %t.first %t.second
+// RUN: for seed in $(seq 24); do SYCL_EMU_OPTIMISE=1 sycl-emu --seed $seed %t.out; done > %t.third
+// RUN: diff %t.first %t.third
 // RUN: grep "the race lost an update" %t.first
 // RUN: grep "the race did no harm" %t.first
 // RUN: test $(grep order %t.first | sort -u | wc -l) -eq 24
@@ -13,26 +15,30 @@
 #include <suite/device.hpp>
 
 #include <sycl/atomic_ref.hpp>
+#include <sycl/group_barrier.hpp>
 
 using Atomic = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>;
 
 int main() {
-  constexpr int items = 32;
-  const suite::Usm<int> memory(2 + items);
+  constexpr int items = 32, rounds = 3;
+  const suite::Usm<int> memory(2 + items * rounds);
   std::fill(memory.begin(), memory.end(), 0);
   int *racy = &memory[0], *tickets = &memory[1], *order = &memory[2];
   suite::queue()
       .parallel_for(sycl::nd_range<1>(items, 8),
                     [=](sycl::nd_item<1> item) {
                       const int id = item.get_global_id(0);
-                      order[Atomic(*tickets)++] = id;
+                      for (int round = 0; round < rounds; ++round) {
+                        order[Atomic(*tickets)++] = id;
+                        sycl::group_barrier(item.get_group());
+                      }
                       if (id < 2)
                         Atomic(*racy).store(Atomic(*racy).load() + 1);
                     })
       .wait();
   std::puts(*racy == 2 ? "the race did no harm" : "the race lost an update");
   std::printf("order");
-  for (int i = 0; i < items; ++i)
+  for (int i = 0; i < items * rounds; ++i)
     std::printf(" %d", order[i]);
   std::puts("");
 }
