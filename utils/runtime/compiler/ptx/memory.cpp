@@ -73,6 +73,15 @@ void useGenericAddresses(Kernel &kernel) {
   }
 }
 
+void pinLargeLoads(Kernel &kernel) {
+  constexpr std::uint64_t copiedFromBytes = 128;
+  for (LoadInst *load : allOf<LoadInst>(*kernel.body))
+    if (kernel.layout().getTypeStoreSize(load->getType()) >= copiedFromBytes) {
+      Value *pinned = Emitter(kernel, load->getNextNode()).CreateFreeze(load);
+      load->replaceUsesWithIf(pinned, [&](const Use &use) { return use.getUser() != pinned; });
+    }
+}
+
 void spellOutOrdering(Kernel &kernel) {
   for (Instruction *instruction : allOf(*kernel.body)) {
     if (isa<FenceInst>(instruction)) {

@@ -17,6 +17,7 @@ std::string compileForPtx(Kernel &kernel, const Backend &backend) {
   backend.run(kernel.module, "function(nvvm-reflect,sroa,early-cse,instcombine<no-verify-fixpoint>,"
                              "simplifycfg),globaldce");
   spellOutOrdering(kernel);
+  pinLargeLoads(kernel);
   verify(kernel.module, "for the GPU");
   return backend.emit(kernel.module);
 }
