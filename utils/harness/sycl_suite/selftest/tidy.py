@@ -8,9 +8,11 @@ from pathlib import Path
 
 from sycl_suite import locations, runtime, toolchain
 from sycl_suite.locations import ROOT
+from sycl_suite.model import Outcome
 from sycl_suite.running.scheduler import default_jobs
 from sycl_suite.selftest import sources
 from sycl_suite.selftest.tally import Tally
+from sycl_suite.verdicts import known_issues
 
 _CHECKS = ROOT / ".clang-tidy"
 _INCLUDE = re.compile(r'#include [<"](.+)[>"]')
@@ -21,7 +23,7 @@ def run(tally: Tally) -> None:
     built = {Path(e["file"]) for e in json.loads((tree / "compile_commands.json").read_text())}
     # A unity build names only the units that include the sources.
     united = {file for unit in built for file in _included_sources(unit)}
-    units = sorted(built | (set(sources.ending_in(".cpp")) - united))
+    units = sorted(built | (set(sources.ending_in(".cpp")) - united - _refused_by(chosen.version)))
     headers = [*sources.ending_in(".h", ".hpp")]
     context = str(chosen) + _CHECKS.read_text()
     clean = locations.cache_dir() / "tidy"
@@ -37,10 +39,8 @@ def run(tally: Tally) -> None:
             return True
         command = [str(chosen.tools / "clang-tidy"), "--quiet", f"--config-file={_CHECKS}"]
         command += [str(unit), *(f"--extra-arg={flag}" for flag in flags)]
-        for way in [["-p", str(tree)]] if unit in built else _ways_to_read(chosen.prefix, tree):
-            done = subprocess.run([*command, *way], capture_output=True, text=True, check=False)
-            if "[clang-diagnostic-error]" not in done.stdout:
-                break
+        command += ["-p", str(tree)] if unit in built else ["--", *_test_flags(chosen.prefix, tree)]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode:
             print(done.stdout or done.stderr, flush=True)
         else:
@@ -69,10 +69,18 @@ def _with_headers(text: str, headers: list[Path]) -> str:
     return "".join(texts)
 
 
-def _ways_to_read(prefix: Path, tree: Path) -> list[list[str]]:
-    """A test is read as device code, or as host code if it shows a defect of the device pass."""
+def _refused_by(version: str) -> set[Path]:
+    """The tests that this compiler is known not to build, and so clang-tidy cannot read."""
+    return {
+        ROOT / issue.test
+        for issue in known_issues.load(None)
+        if issue.outcome is Outcome.BUILD_ERROR and issue.applies(issue.test, None, version)
+    }
+
+
+def _test_flags(prefix: Path, tree: Path) -> list[str]:
+    """SYCL tests are read as the device pass reads them: it needs no generated header."""
     system = [f"-isystem{folder}" for folder in (prefix / "include", tree / "include")]
     device_pass = ["-fsycl", "-fsycl-device-only", "-D__ENABLE_USM_ADDR_SPACE__"]
     device_pass += ["-Xclang", "-fsycl-allow-func-ptr"]
-    host_pass = ["--", "-std=c++17", f"-I{ROOT}/utils/include", f"-I{ROOT}/utils", *system]
-    return [host_pass + device_pass, host_pass]
+    return ["-std=c++17", *device_pass, f"-I{ROOT}/utils/include", f"-I{ROOT}/utils", *system]
