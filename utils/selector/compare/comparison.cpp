@@ -6,7 +6,6 @@
 #include "selector/explain.h"
 
 #include <atomic>
-#include <format>
 #include <future>
 #include <map>
 
@@ -104,11 +103,12 @@ void report(suite::Case &c, const std::vector<Trial> &trials) {
   std::string kinds;
   for (const auto &[kind, trial] : shortest)
     kinds += (kinds.empty() ? "" : ", ") + kind;
-  c.fail(std::format("mismatch ({}) on {} of {} strings", kinds, wrong, trials.size()));
+  c.fail("mismatch (" + kinds + ") on " + std::to_string(wrong) + " of " +
+         std::to_string(trials.size()) + " strings");
   for (const auto &[kind, example] : shortest) {
     const Trial trial = shrunk(*example);
-    c.fail(std::format("on machine {}, '{}' {}", trial.subject->number, printable(trial.text),
-                       trial.mismatch->detail));
+    c.fail("on machine " + std::to_string(trial.subject->number) + ", '" + printable(trial.text) +
+           "' " + trial.mismatch->detail);
   }
 }
 
