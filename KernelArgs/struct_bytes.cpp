@@ -27,6 +27,7 @@ struct InTailOfBase : Constructed { char own; };
 // The compiler rebuilds a struct that holds a pointer, field by field.
 struct BasesAndPointer : ThreeBytes, Empty, InTailOfBase { int *pointer; short last; };
 struct BitFieldsAndPointer { unsigned a : 3, b : 17; int *pointer; unsigned long c : 45; };
+struct SharedWord { int *pointer; unsigned long a : 51; unsigned char b : 7, c : 1; };
 struct ConstructedPointer { ConstructedPointer() {} int *wide; char narrow; };
 struct InTailOfPointerBase : ConstructedPointer { char own; };
 // clang-format on
@@ -65,6 +66,8 @@ int main(int argc, char **argv) {
                         [](auto &s) { mark(s.bytes, s.narrow, s.wide, s.own, s.pointer, s.last); });
   echo<BitFieldsAndPointer>(cases, "bit-fields-and-pointer",
                             [](auto &s) { markBitFields(s), mark(s.pointer); });
+  echo<SharedWord>(cases, "shared-word-with-pointer",
+                   [](auto &s) { markBitFields(s), mark(s.pointer); });
   echo<InTailOfPointerBase>(cases, "in-tail-of-base-with-pointer", markAllThree);
   echo<OptedIn>(cases, "is-device-copyable", markBoth);
   return cases.finish();

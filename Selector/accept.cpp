@@ -12,6 +12,7 @@ int main(int argc, char **argv) {
   expectRoots(cases, "*:*", [](const Root &) { return true; });
   expectRoots(cases, "*:gpu", [](const Root &d) { return d.type == "gpu"; });
   expectRoots(cases, "*:gpu,cpu", [](const Root &d) { return d.type != "fpga"; });
+  expectRoots(cases, "*:CPU", [](const Root &d) { return d.type == "cpu"; });
   expectRoots(cases, "*:0", [](const Root &d) { return d.index == 0; });
   expectRoots(cases, "level_zero:*", [](const Root &d) { return d.backend == "level_zero"; });
   expectRoots(cases, "OpenCL:CPU",
