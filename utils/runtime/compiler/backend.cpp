@@ -59,6 +59,7 @@ void Backend::scalarise(Function &function) const {
   runPasses(*function.getParent(), [](PassBuilder &, ModulePassManager &passes) {
     ScalarizerPass pass;
     pass.setScalarizeLoadStore(true);
+    // NOLINTNEXTLINE(performance-move-const-arg): the adaptor would keep a reference to an lvalue.
     passes.addPass(createModuleToFunctionPassAdaptor(std::move(pass)));
   });
 }

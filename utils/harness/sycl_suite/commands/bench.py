@@ -64,7 +64,7 @@ def _describe(line: Comparison) -> str:
     verdict = ""
     if line.target:
         verdict = f"{line.target:.3g}x {'met' if line.speed_up >= line.target else 'MISSED'}"
-    return f"  {line.what:34}{figures}  {verdict:13}{line.note}".rstrip()
+    return f"  {line.what:34}{figures}  {verdict:15}{line.note}".rstrip()
 
 
 def _duration(seconds: float) -> str:
