@@ -11,6 +11,11 @@ using namespace llvm;
 namespace emu {
 namespace {
 
+/// LLVM's time grows faster than its input. Past these sizes the optimiser, or just the optimising
+/// code generator, would take many seconds.
+constexpr unsigned maxOptimisedInstructions = 40'000;
+constexpr unsigned maxOptimisedBlocks = 2'000;
+
 constexpr StringLiteral simplify = "function(sroa,early-cse<memssa>,"
                                    "instcombine<no-verify-fixpoint>,simplifycfg)";
 constexpr StringLiteral simplifyLoops =
@@ -96,7 +101,8 @@ void optimise(Kernel &kernel, const Backend &backend) {
 std::string compileForCpu(Kernel &kernel, const Backend &backend) {
   useWholeRegisters(*kernel.body);
   instrument(kernel, backend);
-  if (kernel.variant.optimised || asksWhoIsThere(kernel)) {
+  if (asksWhoIsThere(kernel) || (kernel.variant.optimised &&
+                                 kernel.body->getInstructionCount() <= maxOptimisedInstructions)) {
     optimise(kernel, backend);
   } else {
     mapToThreads(kernel);
@@ -115,7 +121,9 @@ std::string compileForCpu(Kernel &kernel, const Backend &backend) {
                                  : "function(early-cse)");
   padOddVectors(kernel);
   verify(kernel.module, "for the CPU");
-  return makeImage(kernel, backend.emit(kernel.module));
+  const bool worthIt = kernel.variant.optimised && kernel.body->size() <= maxOptimisedBlocks;
+  const Backend generator({.target = kernel.variant.target, .optimised = worthIt});
+  return makeImage(kernel, generator.emit(kernel.module));
 }
 
 } // namespace emu

@@ -8,6 +8,7 @@ namespace {
 /// A kernel starts on code that is quick to compile. Once it has run for about as long as
 /// optimising it takes, or at once if the launch is this large, it gets optimised code.
 constexpr Execution::Clock::duration quickBudget = std::chrono::milliseconds(10);
+constexpr Execution::Clock::duration budgetPerSite = std::chrono::microseconds(500);
 constexpr std::uint64_t largeLaunchItems = 1 << 20;
 /// A seed gives both versions the same schedule, but only if a launch keeps to one of them.
 constexpr std::uint64_t largeSeededItems = 1 << 14;
@@ -76,18 +77,20 @@ bool CpuProgram::run(const Launch &launch) {
     return runRest(optimised, 0);
 
   Kernel &state = states[launch.kernel];
-  std::call_once(state.cacheSearched, [&] {
-    if (isCached(launch.kernel, optimised))
-      state.spent = quickBudget.count();
-  });
-  const Execution::Clock::duration left = quickBudget - Execution::Clock::duration(state.spent);
-  if (left.count() <= 0)
+  std::call_once(state.cacheSearched, [&] { state.isHot = isCached(launch.kernel, optimised); });
+  if (state.isHot)
     return runRest(optimised, 0);
   const LoadedKernel &kernel = load(launch.kernel, quick);
+  const Execution::Clock::duration left = quickBudget +
+                                          budgetPerSite * std::ssize(kernel.code.sites) -
+                                          Execution::Clock::duration(state.spent);
   const auto start = Execution::Clock::now();
   const std::optional<std::uint64_t> next =
       execute(launch, kernel, 0, launch.seed ? std::nullopt : std::optional(start + left));
-  state.spent += (Execution::Clock::now() - start).count();
+  const Execution::Clock::duration taken = Execution::Clock::now() - start;
+  state.spent += taken.count();
+  if (taken >= left)
+    state.isHot = true;
   return next && (*next == groups || runRest(optimised, *next));
 }
 

@@ -31,6 +31,7 @@ private:
     std::map<Variant, LoadedKernel> versions;
     /// Time spent in unoptimised code.
     std::atomic<Execution::Clock::rep> spent = 0;
+    std::atomic<bool> isHot = false;
     std::once_flag cacheSearched;
   };
 
