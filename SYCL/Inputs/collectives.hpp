@@ -31,6 +31,7 @@ template <typename T> struct Member {
 };
 
 constexpr int jointCount = 77, init = 5, threshold = 40;
+constexpr int jointSum = jointCount * (jointCount - 1) / 2;
 
 /// `table` has jointCount numbers.
 template <typename T, typename Group> void takePart(Group group, Member<T> &self, const T *table) {
@@ -82,7 +83,7 @@ T model(Collective which, const std::vector<T> &x, std::size_t lane, T actual) {
   case Any:              return above > 0;
   case All:              return above == x.size();
   case None:             return above == 0;
-  case JointSum:         return jointCount * (jointCount - 1) / 2; // NOLINT(*-integer-division)
+  case JointSum:         return jointSum; // NOLINT(*-integer-division)
   case Select:           return x[(lane * 3 + 1) % x.size()];
   case ShiftLeft:        return from(lane + 3);
   case ShiftRight:       return from(lane - 2);
@@ -101,7 +102,8 @@ public:
     for (std::size_t i = 0; i < members.size(); ++i) {
       const int lowest[] = {threshold - 20, threshold + 1, std::is_signed_v<T> ? -20 : 0};
       // NOLINTNEXTLINE(bugprone-integer-division): the quotient is an index.
-      members[i] = {T(lowest[i / workGroupSize] + int(random.below(40)))};
+      const int value = lowest[i / workGroupSize] + int(random.below(40));
+      members[i] = {T(value)};
     }
   }
 
