@@ -37,8 +37,9 @@ public:
   int device = 0;
 
 private:
-  template <typename... Operands> auto find(const char *function) const {
-    return reinterpret_cast<Status (*)(Operands...)>(address(function));
+  template <typename... Operands> using Function = Status (*)(Operands...);
+  template <typename... Operands> Function<Operands...> find(const char *function) const {
+    return reinterpret_cast<Function<Operands...>>(address(function));
   }
   void *address(const char *function) const;
   void check(const char *function, Status status) const;
