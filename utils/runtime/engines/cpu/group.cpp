@@ -97,7 +97,7 @@ bool Group::isAt(std::uint32_t t, SiteKind kind) const {
 
 /// Works out which threads run next.
 void Group::settle() {
-  allReady = std::ranges::count(pointStorage, points[0]) == grid.threads;
+  allReady = std::equal(points + 1, points + grid.threads, points);
   if (allReady) {
     done = points[0] == endPoint;
     return;
