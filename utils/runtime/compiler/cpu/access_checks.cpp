@@ -150,6 +150,8 @@ void insertChecks(Kernel &kernel) {
     if (const auto *load = dyn_cast<LoadInst>(instruction))
       lastLoad = load;
   }
+  for (CallInst *call : callsOf(*kernel.body, Primitive::OfLane))
+    replace(call, call->getArgOperand(0));
 }
 
 void dropProvenChecks(Kernel &kernel) {

@@ -11,10 +11,13 @@ inline Expr contextField(Emitter &emit, std::size_t offset) {
 }
 
 /// For memory that does not change while the kernel runs.
+inline void markInvariant(llvm::LoadInst &load) {
+  load.setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(load.getContext(), {}));
+}
+
 inline Expr loadInvariant(Emitter &emit, llvm::Type *type, llvm::Value *pointer) {
   const Expr value = emit.load(type, pointer);
-  llvm::cast<llvm::LoadInst>(*value).setMetadata(llvm::LLVMContext::MD_invariant_load,
-                                                 llvm::MDNode::get(emit.getContext(), {}));
+  markInvariant(llvm::cast<llvm::LoadInst>(*value));
   return value;
 }
 

@@ -25,7 +25,7 @@ void markArgumentsInvariant(Kernel &kernel) {
   for (LoadInst *load : allOf<LoadInst>(*kernel.body))
     if (const Value *root = rootOf(load->getPointerOperand());
         root && primitiveOf(root) == Primitive::Arguments)
-      load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load->getContext(), {}));
+      markInvariant(*load);
 }
 
 void useWholeRegisters(Function &function) {
@@ -57,8 +57,6 @@ void instrument(Kernel &kernel, const Backend &backend) {
   markArgumentsInvariant(kernel);
   if (kernel.variant.checks)
     insertChecks(kernel);
-  for (CallInst *call : callsOf(*kernel.body, Primitive::OfLane))
-    replace(call, call->getArgOperand(0));
   removeTraps(kernel);
   backend.run(kernel.module, "function(loop-simplify)");
   insertPauses(kernel);

@@ -98,19 +98,18 @@ void insertPauses(Kernel &kernel) {
 
   for (const auto [loop, polls] : open) {
     BasicBlock *header = loop->getHeader();
-    const auto emitterOn = [&](Instruction *position) {
-      auto emit = std::make_unique<Emitter>(kernel, position);
-      emit->SetCurrentDebugLocation(header->getTerminator()->getDebugLoc());
-      return emit;
-    };
+    const DebugLoc line = header->getTerminator()->getDebugLoc();
+    Emitter emit(kernel, loop->getLoopPreheader()->getTerminator());
+    emit.SetCurrentDebugLocation(line);
     // For the state dump, which another host thread writes.
-    const auto entry = emitterOn(loop->getLoopPreheader()->getTerminator());
-    entry->store(entry->newSite(SiteKind::Loop), contextField(*entry, offsetof(GroupContext, loop)))
+    emit.store(emit.newSite(SiteKind::Loop), contextField(emit, offsetof(GroupContext, loop)))
         ->setVolatile(true);
     if (polls) {
       kernel.code.polls = true;
       BasicBlock *backEdge = SplitEdge(loop->getLoopLatch(), header, &dominators, &loops);
-      pauseAt(*emitterOn(backEdge->getTerminator()), SiteKind::Poll);
+      emit.SetInsertPoint(backEdge->getTerminator());
+      emit.SetCurrentDebugLocation(line);
+      pauseAt(emit, SiteKind::Poll);
     }
   }
   for (Instruction *instruction : original) {

@@ -59,8 +59,6 @@ void useGenericAddresses(Kernel &kernel) {
   for (unsigned space = PrivateSpace; space <= HostOnlySpace; ++space)
     convertUsersOfConstantsToInstructions(
         ConstantPointerNull::get(PointerType::get(kernel.module.getContext(), space)), kernel.body);
-  for (CallInst *call : callsOf(*kernel.body, Primitive::OfLane))
-    replace(call, call->getArgOperand(0));
   for (Instruction *instruction : allOf(*kernel.body)) {
     Emitter emit(kernel, instruction);
     if (isa<AddrSpaceCastInst>(instruction) || primitiveOf(instruction) == Primitive::Object)
