@@ -17,7 +17,9 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 add_subdirectory(compiler)
 add_subdirectory(engines)
 
-add_library(emu_settings STATIC settings/settings.cpp settings/topology.cpp)
+file(GLOB sources CONFIGURE_DEPENDS settings/*.cpp)
+add_library(emu_settings STATIC ${sources})
+set_target_properties(emu_settings PROPERTIES UNITY_BUILD ON)
 
 add_library(emu_driver OBJECT)
 foreach(folder api checks core faults)

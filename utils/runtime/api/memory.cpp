@@ -18,7 +18,11 @@ void allocate(MemoryKind kind, ze_context_handle_t context, ze_device_handle_t d
   require(alignment == 0 || (std::has_single_bit(alignment) && alignment <= maxAlignment),
           ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT);
   runtime().heap.reclaim(runtime().scheduler.oldestPendingTask());
-  *pointer = runtime().heap.allocate({{.size = size, .kind = kind}, context, device}, alignment);
+  *pointer = runtime().heap.allocate({.size = size,
+                                      .kind = kind,
+                                      .context = get<Context>(context)->id,
+                                      .device = device ? get<Device>(device).get() : nullptr},
+                                     alignment);
   require(*pointer != nullptr, kind == MemoryKind::Host ? ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY
                                                         : ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY);
 }
@@ -58,7 +62,7 @@ void MemFree(ze_context_handle_t context, void *pointer) {
   get<Context>(context);
   required(static_cast<char *>(pointer));
   checkFree(context, pointer);
-  runtime().heap.free(reinterpret_cast<std::uint64_t>(pointer),
+  runtime().heap.free(*findMemoryObject(reinterpret_cast<std::uint64_t>(pointer)),
                       runtime().scheduler.nextTaskNumber());
 }
 
@@ -70,11 +74,12 @@ void MemFreeExt(ze_context_handle_t context, const ze_memory_free_ext_desc_t *de
   MemFree(context, pointer);
 }
 
-std::optional<Block> liveBlock(ze_context_handle_t context, const void *pointer) {
+std::optional<MemoryObject> liveBlock(ze_context_handle_t context, const void *pointer) {
   get<Context>(context);
   const auto address = reinterpret_cast<std::uint64_t>(pointer);
-  const auto block = runtime().heap.find(address);
-  return block && !block->freed && block->holds(address) && block->context == context
+  const auto block = findMemoryObject(address);
+  return block && !block->freed && block->holds(address) &&
+                 block->context == get<Context>(context)->id
              ? block
              : std::nullopt;
 }
@@ -84,7 +89,7 @@ void MemGetAllocProperties(ze_context_handle_t context, const void *pointer,
   const auto block = liveBlock(context, pointer);
   auto &properties = cleared(out, ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES);
   if (device)
-    *device = block ? block->device : nullptr;
+    *device = block && block->device ? block->device->handle() : nullptr;
   if (!block)
     return;
   properties.type = block->kind == MemoryKind::Device ? ZE_MEMORY_TYPE_DEVICE

@@ -15,7 +15,7 @@ void onFault(int signal, siginfo_t *info, void *context) {
   const auto address = reinterpret_cast<std::uint64_t>(info->si_addr);
   const bool raisedByAccess = info->si_code > 0;
   const auto allocation =
-      raisedByAccess && isDeviceOnlyAddress(address) ? findAllocation(address) : std::nullopt;
+      raisedByAccess && isDeviceOnlyAddress(address) ? findMemoryObject(address) : std::nullopt;
   if (allocation) {
     report({.kind = FindingKind::AddressSpace,
             .message = "the host accessed device USM, which only kernels and copies may touch",

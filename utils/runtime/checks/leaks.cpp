@@ -8,13 +8,13 @@
 
 namespace emu {
 
-void reportLeaks(const Objects &objects, const Heap &heap) {
+void reportLeaks(const Objects &objects) {
   std::map<ObjectKind, std::size_t> handles;
   for (const auto &object : objects.live())
     if (object->kind() != ObjectKind::Driver && object->kind() != ObjectKind::Device)
       ++handles[object->kind()];
   std::map<MemoryKind, std::pair<std::size_t, std::uint64_t>> memory;
-  for (const Block &block : heap.live()) {
+  for (const MemoryObject &block : liveMemoryObjects()) {
     auto &[count, bytes] = memory[block.kind];
     ++count;
     bytes += block.size;
@@ -31,8 +31,9 @@ void reportLeaks(const Objects &objects, const Heap &heap) {
                                 counted(total.second, "byte")));
   if (leaks.empty())
     return;
-  (settings().leaksAreErrors ? report : warn)(
-      {FindingKind::HandleLifetime, fmt::format("leaked at exit: {}", fmt::join(leaks, ", "))});
+  reportOnce({.kind = FindingKind::HandleLifetime,
+              .message = fmt::format("leaked at exit: {}", fmt::join(leaks, ", ")),
+              .severity = settings().leaksAreErrors ? Severity::Error : Severity::Warning});
 }
 
 } // namespace emu

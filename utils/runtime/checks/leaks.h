@@ -1,12 +1,11 @@
 // Every handle and allocation must be gone when the program ends.
 #pragma once
 
-#include "core/heap.h"
 #include "core/object.h"
 
 namespace emu {
 
 /// One warning for all that is left, or an error under --leaks-are-errors.
-void reportLeaks(const Objects &objects, const Heap &heap);
+void reportLeaks(const Objects &objects);
 
 } // namespace emu

@@ -31,14 +31,14 @@ bool calledByAdapter() {
 } // namespace
 
 void checkNotInUse(const Object &object) {
-  if (settings().checks && object.pendingUses > 0)
+  if (settings().checks.api && object.pendingUses > 0)
     refuse(ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE,
            {FindingKind::HandleLifetime,
             object.name() + " is in use by a command that has not finished"});
 }
 
 void checkNoChildren(const Object &object, const Objects &objects) {
-  if (!settings().checks || object.children == 0)
+  if (!settings().checks.api || object.children == 0)
     return;
   for (const auto &child : objects.live())
     if (child->owner.get() == &object && mustNotOutliveOwner(*child)) {
@@ -51,14 +51,15 @@ void checkNoChildren(const Object &object, const Objects &objects) {
 }
 
 void checkOwnerAlive(const Object &object) {
-  if (object.owner && object.owner->destroyed && mustNotOutliveOwner(object) && settings().checks)
+  if (object.owner && object.owner->destroyed && mustNotOutliveOwner(object) &&
+      settings().checks.api)
     refuse(ZE_RESULT_ERROR_INVALID_ARGUMENT,
            {FindingKind::HandleLifetime,
             fmt::format("{} was destroyed before its {}", object.owner->name(), object.name())});
 }
 
 void checkRecordedHandles(const CommandList &list) {
-  if (!settings().checks)
+  if (!settings().checks.api)
     return;
   const auto check = [&](const Object *object) {
     if (object && object->destroyed)

@@ -142,7 +142,7 @@ void checkChain(const void *structure, std::uint32_t head) {
 std::uint32_t typeOf(const void *structure) { return headerOf(structure).type; }
 
 void checkStructure(const void *structure, ze_structure_type_t expected) {
-  if (!settings().checks)
+  if (!settings().checks.api)
     return;
   const Header header = headerOf(structure);
   if (header.type != std::uint32_t(expected))

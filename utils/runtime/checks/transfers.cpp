@@ -49,7 +49,7 @@ void checkAccess(const Access &access) {
   if (access.size == 0)
     return;
   required(static_cast<const char *>(access.begin));
-  if (!settings().checks)
+  if (!settings().checks.memory)
     return;
   std::optional<Finding> finding;
   if (const auto allocation = findAllocation(addressOf(access.begin)))
@@ -61,7 +61,7 @@ void checkAccess(const Access &access) {
 }
 
 bool recheckAccess(const Access &access) {
-  if (access.size == 0 || !settings().checks)
+  if (access.size == 0 || !settings().checks.memory)
     return true;
   const auto allocation = findAllocation(addressOf(access.begin));
   const auto finding = allocation ? judge(access, *allocation) : std::nullopt;
@@ -71,7 +71,7 @@ bool recheckAccess(const Access &access) {
 }
 
 void checkFree(ze_context_handle_t context, const void *pointer) {
-  const auto block = runtime().heap.find(addressOf(pointer));
+  const auto block = findMemoryObject(addressOf(pointer));
   const auto refuseFree = [&](FindingKind kind, const char *message) {
     refuse(ZE_RESULT_ERROR_INVALID_ARGUMENT,
            {.kind = kind,
@@ -85,7 +85,7 @@ void checkFree(ze_context_handle_t context, const void *pointer) {
     refuseFree(FindingKind::UseAfterFree, "the allocation was already freed");
   if (block->begin != addressOf(pointer))
     refuseFree(FindingKind::OutOfBounds, "the pointer is not the start of its allocation");
-  if (block->context != context)
+  if (block->context != addressOf(context))
     refuseFree(FindingKind::HandleLifetime, "the allocation belongs to another context");
 }
 

@@ -2,7 +2,8 @@
 // the driver's queues supply the asynchrony.
 #pragma once
 
-#include "core/allocations.h"
+#include "core/footprint.h"
+#include "core/memory_map.h"
 
 #include <array>
 #include <cstddef>
@@ -71,7 +72,15 @@ public:
   virtual ~LaunchObserver() = default;
   /// Asked while every unfinished work-item polls memory and changes nothing. True when neither
   /// the host nor another command can ever write memory again, which makes the wait a deadlock.
-  virtual bool nothingElseCanRun() = 0;
+  /// `progress` is any number that differs if the launch has done anything since it last asked.
+  virtual bool nothingElseCanRun(std::optional<std::uint64_t> progress = {}) = 0;
+
+  /// Why this launch's device may not access the object so, if it may not. The message goes on
+  /// from "4-byte read ". Takes no lock.
+  virtual std::optional<Finding> forbids(const MemoryObject &object, AccessKind kind) const = 0;
+
+  /// Under the check of races, takes what the launch touched, before Program::run() returns.
+  virtual void touched(std::unique_ptr<Footprint> footprint) = 0;
 };
 
 struct Launch {
@@ -113,7 +122,9 @@ public:
   /// Null when memory has run out. Under checks the host cannot dereference device memory.
   virtual void *allocate(MemoryKind kind, std::uint64_t size, std::uint64_t alignment) = 0;
   virtual void release(MemoryKind kind, void *address, std::uint64_t size) = 0;
-  /// Either side may be any USM or plain host memory.
+  /// Told of each USM allocation once it is in the map, before the program has it.
+  virtual void allocated(const MemoryObject &) {}
+  /// The driver writes memory only through these two. Either side may be USM or plain host memory.
   virtual void copy(void *to, const void *from, std::uint64_t size) = 0;
   virtual void fill(void *to, std::span<const std::byte> pattern, std::uint64_t size) = 0;
 

@@ -1,7 +1,6 @@
-// The driver's side of findings: warnings, refused calls and the exit status.
+// The driver's side of findings: refused calls and the exit status.
 #pragma once
 
-#include "core/allocations.h"
 #include "core/finding.h"
 
 #include <level_zero/ze_api.h>
@@ -33,15 +32,13 @@ template <typename T> T &required(T *pointer) {
 /// Reports a finding about the current call, and ends the call.
 [[noreturn]] void refuse(ze_result_t result, Finding finding);
 
-/// Like report(), but leaves the exit status alone.
-void warn(const Finding &finding);
+/// The same for a call that the driver could carry out, and does if the finding is suppressed or
+/// the checks of the API are off.
+void forbid(ze_result_t result, Finding finding);
 
 bool errorsWereReported();
 
 /// Ends the process after a failure that the program cannot continue from.
 [[noreturn]] void endProgram();
-
-const char *describe(MemoryKind kind);
-FindingMemory describe(const Allocation &allocation);
 
 } // namespace emu

@@ -5,7 +5,7 @@
 #include "core/lock.h"
 #include "core/reporting.h"
 #include "core/state.h"
-#include "engines/engines.h"
+#include "engines/make_engine.h"
 #include "settings/settings.h"
 
 #include <cstdio>
@@ -24,9 +24,9 @@ int programStatus = 0;
   if (startedIn != getpid())
     return;
   // A program that gave up had no reason to tidy up.
-  if (settings().checks && programStatus == 0 && !errorsWereReported()) {
+  if (settings().checks.api && programStatus == 0 && !errorsWereReported()) {
     const std::lock_guard guard(driverLock);
-    reportLeaks(runtime().objects, runtime().heap);
+    reportLeaks(runtime().objects);
   }
   if (programStatus == 0 && errorsWereReported()) {
     std::fflush(nullptr);
@@ -37,8 +37,7 @@ int programStatus = 0;
 } // namespace
 
 Runtime::Runtime()
-    : engine(settings().cuda ? makeCudaEngine() : makeCpuEngine(settings().checks)),
-      heap(*engine, settings().checks), scheduler(settings().seed),
+    : engine(makeEngine()), heap(*engine, settings().checks.any()), scheduler(settings().seed),
       drivers(createDrivers(objects, settings().topology,
                             environmentValue("ZE_FLAT_DEVICE_HIERARCHY"),
                             environmentValue("ZE_AFFINITY_MASK"))) {
@@ -49,7 +48,7 @@ Runtime::Runtime()
       endProgram();
   });
   printStateOnSignal();
-  if (settings().checks)
+  if (settings().checks.any())
     watchHostAccessToDeviceMemory();
 }
 

@@ -81,7 +81,9 @@ class Scheduler::Observer : public LaunchObserver {
 public:
   Observer(Scheduler &scheduler, Stream &stream) : scheduler(scheduler), stream(stream) {}
 
-  bool nothingElseCanRun() override {
+  std::optional<Finding> forbids(const MemoryObject &, AccessKind) const override { return {}; }
+  void touched(std::unique_ptr<Footprint>) override {}
+  bool nothingElseCanRun(std::optional<std::uint64_t>) override {
     const std::lock_guard guard(driverLock);
     stream.polling = true;
     return scheduler.provablyStuck(1);

@@ -1,7 +1,7 @@
 // Faults in passing kernel arguments.
-#include "core/allocations.h"
 #include "core/engine.h"
 #include "core/lock.h"
+#include "core/memory_map.h"
 #include "faults/layer.h"
 
 #include <algorithm>
@@ -18,7 +18,7 @@ bool isPointerToUsm(Value value) {
   std::uint64_t address = 0;
   if (value.size() == sizeof address)
     std::memcpy(&address, value.data(), sizeof address);
-  return findAllocation(address).has_value();
+  return findMemoryObject(address).has_value();
 }
 
 /// Passes each argument that is no USM pointer through `Damage`.

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "compiler/faults/catalog.h"
+#include "settings/settings.h"
 
+#include <algorithm>
 #include <string_view>
 #include <vector>
 
@@ -63,6 +65,13 @@ inline std::vector<FaultName> allFaults() {
   for (const auto &fault : kernelFaults)
     all.push_back({fault.name, fault.description});
   return all;
+}
+
+/// Ends the process with status 2 if the settings name a fault that does not exist.
+inline void requireKnownFault() {
+  const std::string &name = settings().fault;
+  if (!name.empty() && std::ranges::count(allFaults(), name, &FaultName::name) == 0)
+    refuseUsage("--inject: no fault is called '" + name + "'; see sycl-emu --list-faults");
 }
 
 } // namespace emu

@@ -1,6 +1,7 @@
 #include "faults/faults.h"
 
 #include "core/runtime.h"
+#include "faults/catalog.h"
 #include "faults/layer.h"
 #include "settings/settings.h"
 
@@ -18,6 +19,7 @@ bool drawn(double probability) {
 } // namespace
 
 void plantRequestedFault(Dispatch &table) {
+  requireKnownFault();
   const std::string &name = settings().fault;
   if (name.empty() || !drawn(settings().faultProbability))
     return;

@@ -1,5 +1,5 @@
 // Faults in USM: copies, fills, allocation and pointer queries.
-#include "core/allocations.h"
+#include "core/memory_map.h"
 #include "faults/layer.h"
 
 #include <algorithm>
@@ -7,8 +7,8 @@
 namespace emu {
 namespace {
 
-std::optional<Allocation> allocationOf(const void *pointer) {
-  return findAllocation(reinterpret_cast<std::uint64_t>(pointer));
+std::optional<MemoryObject> allocationOf(const void *pointer) {
+  return findMemoryObject(reinterpret_cast<std::uint64_t>(pointer));
 }
 
 struct Copy {

@@ -23,7 +23,9 @@ constexpr const char *usage = R"(usage: sycl-emu [OPTION...] PROGRAM [ARG...]
 Runs a SYCL or Level Zero program on an emulated GPU, and reports what it does wrong.
 
   --seed N                  run one replayable schedule instead of using all cores
-  --no-checks               run faster, and report no memory or API errors
+  --checks LIST             only some of memory,races,uninitialised,api (default: all)
+  --no-checks               none of them, which is fastest
+  --suppress FILE           pass over findings, by lines such as: kind=data-race kernel=Sum*
   --topology SPEC           a made-up machine, such as drivers=2,devices=2,tiles=2,fp64=0
   --inject FAULT[:P]        plant a fault, in every run or with probability P
   --engine cpu|cuda         run kernels on the CPU (default) or on an NVIDIA GPU
@@ -38,7 +40,9 @@ The exit status is the program's, or 1 after a finding. SIGQUIT prints the runti
 
 enum Flag {
   Seed,
+  SomeChecks,
   NoChecks,
+  Suppress,
   Shape,
   Inject,
   Engine,
@@ -52,7 +56,9 @@ enum Flag {
 
 constexpr option flags[] = {
     {"seed", required_argument, nullptr, Seed},
+    {"checks", required_argument, nullptr, SomeChecks},
     {"no-checks", no_argument, nullptr, NoChecks},
+    {"suppress", required_argument, nullptr, Suppress},
     {"topology", required_argument, nullptr, Shape},
     {"inject", required_argument, nullptr, Inject},
     {"engine", required_argument, nullptr, Engine},
@@ -88,8 +94,12 @@ void applyFlag(int flag, const char *value) {
   switch (flag) {
   case Seed:
     return set(variable::seed, value);
+  case SomeChecks:
+    return set(variable::checks, value);
   case NoChecks:
-    return set(variable::checks, "0");
+    return set(variable::checks, "none");
+  case Suppress:
+    return set(variable::suppress, fs::absolute(value));
   case Shape:
     return set(variable::topology, value);
   case Inject:
@@ -126,7 +136,7 @@ void selectDriver() {
     refuseUsage("the Level Zero loader cannot load a path with a comma: " + driver.string());
   set("ZE_ENABLE_ALT_DRIVERS", driver);
   // The adapter's pools would hide the true size and lifetime of each allocation.
-  if (settings().checks)
+  if (settings().checks.any())
     set("UR_L0_DISABLE_USM_ALLOCATOR", "1");
 }
 
@@ -159,6 +169,7 @@ int main(int argc, char **argv) {
     applyFlag(flag, flag == '?' ? nullptr : optarg);
   if (optind == argc)
     refuseUsage("no program to run; see sycl-emu --help");
+  requireKnownFault();
   selectDriver();
   hideOpenClUnlessAsked();
   warnIfSelectorHidesEmulator();

@@ -1,9 +1,7 @@
 #include "settings/settings.h"
 
-#include "faults/catalog.h"
 #include "settings/text.h"
 
-#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <stdexcept>
@@ -14,9 +12,6 @@ namespace {
 void readFault(const std::string &text, Settings &result) {
   const std::size_t colon = text.find(':');
   result.fault = text.substr(0, colon);
-  if (std::ranges::count(allFaults(), result.fault, &FaultName::name) == 0)
-    throw std::invalid_argument("--inject: no fault is called '" + result.fault +
-                                "'; see sycl-emu --list-faults");
   if (colon == std::string::npos)
     return;
   const std::string odds = text.substr(colon + 1);
@@ -40,7 +35,10 @@ Settings read() {
   result.cuda = engine == "cuda";
   if (!result.cuda && !engine.empty() && engine != "cpu")
     throw std::invalid_argument("--engine: '" + engine + "' is neither cpu nor cuda");
-  result.checks = environmentValue(variable::checks) != "0";
+  if (const std::string list = environmentValue(variable::checks); !list.empty())
+    result.checks = parseChecks(list);
+  if (const std::string path = environmentValue(variable::suppress); !path.empty())
+    result.suppressions = readSuppressions(path);
   result.leaksAreErrors = environmentValue(variable::leaksAreErrors) == "1";
   result.findingsFile = environmentValue(variable::findings);
   return result;

@@ -1,6 +1,8 @@
 // sycl-emu's options. They reach the driver through the environment.
 #pragma once
 
+#include "settings/checks.h"
+#include "settings/suppressions.h"
 #include "settings/topology.h"
 
 #include <cstdint>
@@ -12,6 +14,7 @@ namespace emu {
 namespace variable {
 inline constexpr const char *seed = "SYCL_EMU_SEED";
 inline constexpr const char *checks = "SYCL_EMU_CHECKS";
+inline constexpr const char *suppress = "SYCL_EMU_SUPPRESS";
 inline constexpr const char *topology = "SYCL_EMU_TOPOLOGY";
 inline constexpr const char *inject = "SYCL_EMU_INJECT";
 inline constexpr const char *engine = "SYCL_EMU_ENGINE";
@@ -22,7 +25,8 @@ inline constexpr const char *leaksAreErrors = "SYCL_EMU_LEAKS_ARE_ERRORS";
 
 struct Settings {
   std::optional<std::uint64_t> seed;
-  bool checks = true;
+  Checks checks;
+  std::vector<Suppression> suppressions;
   bool leaksAreErrors = false;
   bool cuda = false;
   Topology topology = {DriverShape()};

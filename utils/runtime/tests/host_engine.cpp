@@ -1,7 +1,7 @@
 // An engine whose few kernels are host functions, so that the driver can be tested alone, and
 // wholly under sanitizers. Its modules are the texts "kernels", "importer" and "exporter".
 #include "core/finding.h"
-#include "engines/engines.h"
+#include "engines/make_engine.h"
 
 #include <algorithm>
 #include <atomic>
@@ -117,8 +117,6 @@ private:
 
 } // namespace
 
-std::unique_ptr<Engine> makeCpuEngine(bool) { return std::make_unique<HostEngine>(); }
-
-std::unique_ptr<Engine> makeCudaEngine() { throw std::runtime_error("no GPU in this test"); }
+std::unique_ptr<Engine> makeEngine() { return std::make_unique<HostEngine>(); }
 
 } // namespace emu

@@ -1,5 +1,5 @@
 // Allocation, pointer queries, copies and fills.
-#include "core/allocations.h"
+#include "core/memory_map.h"
 #include "tests/session.h"
 
 #include <numeric>
@@ -50,13 +50,13 @@ TEST(Memory, QuarantineIsBounded) {
   expectClean([](Session &s) {
     char *first = s.onDevice(28);
     const auto address = reinterpret_cast<std::uint64_t>(first);
-    const std::uint64_t epoch = allocationEpoch();
+    const std::uint64_t epoch = memoryEpoch();
     s.release(first);
-    EXPECT_NE(allocationEpoch(), epoch);
+    EXPECT_NE(memoryEpoch(), epoch);
     s.release(s.onDevice(64 << 20));
-    EXPECT_TRUE(findAllocation(address + 28 + allocationMargin - 1).value().freed);
+    EXPECT_TRUE(findMemoryObject(address + 28 + allocationMargin - 1).value().freed);
     s.onDevice(1 << 20);
-    EXPECT_FALSE(findAllocation(address).value_or(Allocation()).freed);
+    EXPECT_FALSE(findMemoryObject(address).value_or(MemoryObject()).freed);
   });
 }
 

@@ -1,0 +1,15 @@
+// A finding as people and programs read it.
+#pragma once
+
+#include "core/finding.h"
+
+namespace emu {
+
+/// Each ends in a newline.
+std::string asText(const Finding &finding);
+std::string asJson(const Finding &finding);
+
+/// Where the finding happened: its accesses, or else the one place that its own members give.
+std::vector<FindingAccess> placesOf(const Finding &finding);
+
+} // namespace emu

@@ -1,0 +1,98 @@
+// The one map of the memory that kernels and commands may name, by address.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <typeindex>
+#include <vector>
+
+namespace emu {
+
+/// Three kinds of USM, and a module's variable. An engine allocates only USM.
+enum class MemoryKind : std::uint8_t { Device, Host, Shared, Global };
+
+enum class AccessKind : std::uint8_t { Read, Write, AtomicRead, AtomicWrite };
+
+constexpr bool writes(AccessKind kind) {
+  return kind == AccessKind::Write || kind == AccessKind::AtomicWrite;
+}
+constexpr bool isAtomic(AccessKind kind) {
+  return kind == AccessKind::AtomicRead || kind == AccessKind::AtomicWrite;
+}
+
+/// Such as "device USM".
+const char *describe(MemoryKind kind);
+
+/// What the checks remember about an object's bytes. It lasts until the object leaves the map.
+class Shadows {
+public:
+  /// The object's one T, made from the arguments on first use. Takes a lock, so keep the result.
+  template <typename T, typename... Arguments> T &get(Arguments &&...arguments) {
+    const std::lock_guard guard(lock);
+    std::shared_ptr<void> &shadow = byType[typeid(T)];
+    if (!shadow)
+      shadow = std::make_shared<T>(std::forward<Arguments>(arguments)...);
+    return *static_cast<T *>(shadow.get());
+  }
+
+  /// Null until get() has made it.
+  template <typename T> T *find() {
+    const std::lock_guard guard(lock);
+    return static_cast<T *>(byType[typeid(T)].get());
+  }
+
+private:
+  std::mutex lock;
+  std::map<std::type_index, std::shared_ptr<void>> byType;
+};
+
+struct Device;
+
+struct MemoryObject {
+  bool holds(std::uint64_t address, std::uint64_t bytes = 1) const {
+    return address - begin <= size && bytes <= size - (address - begin);
+  }
+
+  std::uint64_t begin = 0; ///< The address that the program holds.
+  std::uint64_t size = 0;  ///< Exactly what the program asked for.
+  MemoryKind kind = MemoryKind::Device;
+  bool freed = false;             ///< Freed memory is held back from reuse for a while.
+  std::uint64_t id = 0;           ///< Never used twice, unlike an address.
+  std::uint64_t context = 0;      ///< The id of the only context that may use it.
+  const Device *device = nullptr; ///< Where it lives; null for the host.
+  /// With its margins: unused bytes on each side, so that a pointer just outside still names it.
+  std::uint64_t paddedBegin = 0, paddedSize = 0;
+  std::shared_ptr<Shadows> shadows = {};
+};
+
+/// Under checks the CPU engine puts device memory in the kernel's half of the address space.
+inline constexpr std::uint64_t deviceOnlyBits = 0xffff8000'00000000;
+constexpr bool isDeviceOnlyAddress(std::uint64_t address) {
+  return (address & deviceOnlyBits) == deviceOnlyBits;
+}
+
+/// The least margin of USM, under checks.
+inline constexpr std::uint64_t allocationMargin = 256;
+
+// These are thread-safe.
+
+/// The live or recently freed object that holds `address`, margins included.
+std::optional<MemoryObject> findMemoryObject(std::uint64_t address);
+
+/// Changes whenever an object is freed or removed, which ends the life of cached look-ups.
+std::uint64_t memoryEpoch();
+
+/// Gives the object its id and its shadows, and returns it so.
+MemoryObject addMemoryObject(MemoryObject object);
+void markFreed(const MemoryObject &object);
+void removeMemoryObject(const MemoryObject &object);
+std::vector<MemoryObject> liveMemoryObjects();
+
+using Allocation = MemoryObject;
+inline auto findAllocation(std::uint64_t address) { return findMemoryObject(address); }
+inline auto allocationEpoch() { return memoryEpoch(); }
+
+} // namespace emu

@@ -1,0 +1,12 @@
+#include "engines/make_engine.h"
+
+#include "engines/engines.h"
+#include "settings/settings.h"
+
+namespace emu {
+
+std::unique_ptr<Engine> makeEngine() {
+  return settings().cuda ? makeCudaEngine() : makeCpuEngine(settings().checks);
+}
+
+} // namespace emu
