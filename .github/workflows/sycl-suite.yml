@@ -137,10 +137,11 @@ jobs:
         run: |
           mkdir bundle
           tar -xf bundle.tar.xz -C bundle --strip-components=1
-          baseline=()
-          [[ $IS_BASE == true ]] || baseline=(--baseline last)
-          bundle/run --devices "$DEVICE" --shard "$SHARD/$SHARDS" --seed "$GITHUB_RUN_ID" \
-            --revision "$GITHUB_SHA" "${baseline[@]}" \
+          # A change runs on its baseline's seeds; the base branch tries new ones.
+          role=(--baseline last)
+          [[ $IS_BASE != true ]] || role=(--seed "$GITHUB_RUN_ID")
+          bundle/run --devices "$DEVICE" --shard "$SHARD/$SHARDS" \
+            --revision "$GITHUB_SHA" "${role[@]}" \
             --json "results/${DEVICE/:/-}-$SHARD-$GITHUB_RUN_ATTEMPT.json" || (($? == 1))
       - if: always()
         uses: actions/upload-artifact@v4

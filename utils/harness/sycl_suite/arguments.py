@@ -2,8 +2,8 @@
 
 import argparse
 
+from sycl_suite import statistics
 from sycl_suite.errors import UsageError
-from sycl_suite.verdicts import statistics
 
 _MOST_REPEATS = 20_000
 

@@ -148,7 +148,7 @@ class Machine:
     def lit(self, *options, devices="opencl:cpu", config="", **env):
         self.write(
             "lit.cfg.py",
-            "from sycl_suite.dialect import lit_format\n"
+            "from sycl_suite import lit_format\n"
             f"lit_format.configure(config, lit_config, {str(self.tests)!r})\n{config}\n",
         )
         start = [sys.executable, "-c", "import lit.main; lit.main.main()"]

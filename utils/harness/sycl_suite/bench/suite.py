@@ -16,6 +16,7 @@ from sycl_suite.errors import UsageError
 from sycl_suite.model import Outcome, Run
 from sycl_suite.running import planning, selection, workers
 from sycl_suite.running.session import Session
+from sycl_suite.sources.trees import Trees
 
 
 def measure(bench: Bench) -> Iterator[Comparison]:
@@ -23,7 +24,7 @@ def measure(bench: Bench) -> Iterator[Comparison]:
     for name in (*discovery.SUITES, "utils/include"):
         shutil.copytree(locations.ROOT / name, root / name, copy_function=shutil.copyfile)
     shutil.copyfile(locations.ROOT / "known-issues.toml", root / "known-issues.toml")
-    scripts = selection.of_shard(discovery.find([]), bench.shard)
+    scripts = selection.of_shard(Trees().find([]), bench.shard)
     caches = {"XDG_CACHE_HOME": f"{root}/cache", "SYCL_EMU_CACHE": f"{root}/kernels"}
 
     def ours() -> Timing:

@@ -7,10 +7,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sycl_suite import locations, toolchain
-from sycl_suite.bundling import manifest, programs
+from sycl_suite.bundling import programs
 from sycl_suite.bundling.prebuild import Prebuilt
 from sycl_suite.dialect.script import Script
 from sycl_suite.running.session import Session
+from sycl_suite.sources import bundle
 from sycl_suite.supervision.clock import KERNEL_COMPILER
 
 _PYTHON_PACKAGES = ("sycl_suite", "lit", "jinja2", "markupsafe")
@@ -45,17 +46,18 @@ class Contents:
         (top / "toolchain/lib").mkdir(exist_ok=True)
         (top / "toolchain" / toolchain.VERSION_FILE).write_text(session.toolchain.version)
 
-    def add_test(self, test: Prebuilt, image: Path) -> manifest.Packed:
+    def add_test(self, test: Prebuilt, image: Path) -> bundle.Packed:
         script, session = test.script, self._session
         self._add_sources(script)
+        edition = session.source.edition(script)
         tools = programs.used_by(session, test.run_steps, session.slot_values(script, None))
         if large := sorted(tool.name for tool in tools if not self._fits(tool)):
             shutil.rmtree(image)
             obstacle = f"it runs {', '.join(large)}, which a bundle leaves out"
-            return manifest.Packed(script.name, obstacle=obstacle)
+            return bundle.Packed(script.name, edition, obstacle=obstacle)
         self._add(tools)
         self._add_libraries_of(path for path in image.rglob("*") if path.is_file())
-        return manifest.Packed(script.name, test.probed)
+        return bundle.Packed(script.name, edition, test.probed)
 
     def _add_libraries_of(self, files: Iterable[Path]) -> None:
         for name, path in programs.libraries_of(self._session, files).items():
@@ -103,7 +105,7 @@ class Contents:
 
     def _add_sources(self, script: Script) -> None:
         """The test, the configs above it, and what it could read through %S."""
-        place = self._top / manifest.place_of(script.name)
+        place = self._top / bundle.place_of(script.name)
         if place.exists():
             return  # It came with a neighbour.
         folder = script.path.parent

@@ -1,7 +1,7 @@
 """Builds tests for devices that this machine need not have."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from sycl_suite.devices import features, names
 from sycl_suite.devices.device import Device, Launcher
 from sycl_suite.devices.listing import Listed
 from sycl_suite.devices.names import DeviceName
+from sycl_suite.dialect.probes import Answers
 from sycl_suite.dialect.script import Script
 from sycl_suite.dialect.steps import Step
 from sycl_suite.model import Outcome
@@ -23,7 +24,7 @@ _MOST_UNKNOWN_FEATURES = 8
 @dataclass
 class Prebuilt:
     script: Script
-    probed: list[str]
+    probed: Answers
     #: The steps that are left for the other machine.
     run_steps: list[Step] = field(default_factory=list)
     build_failed: bool = False
@@ -38,7 +39,7 @@ def stand_in(name: DeviceName, runtime: Path | None, architecture: str = "") -> 
 
 def build(session: Session, script: Script, image: Path) -> Prebuilt:
     """Call it only in a worker. Saves the test's folder, as the build leaves it, in `image`."""
-    prebuilt = Prebuilt(script, sorted(planning.probed_features(session, script)))
+    prebuilt = Prebuilt(script, planning.probed(session, script))
     variants = _variants(session, script, session.devices, prebuilt.probed)
     with workspace.enter(session, script) as place:
         for steps in variants:
@@ -55,7 +56,7 @@ def compile_kernels(session: Session, script: Script, variables: dict[str, str])
     devices = [device for device in session.devices if device.name.engine]
     if not script.needs_device or not devices:
         return
-    variants = _variants(session, script, devices, planning.probed_features(session, script))
+    variants = _variants(session, script, devices, planning.probed(session, script))
     emulator = stand_in(DeviceName(names.EMULATOR), session.runtime)
     session = replace(session, env={**session.env, **variables})
     with workspace.enter(session, script) as place:
@@ -65,10 +66,10 @@ def compile_kernels(session: Session, script: Script, variables: dict[str, str])
 
 
 def _variants(
-    session: Session, script: Script, devices: list[Device], probed: Iterable[str]
+    session: Session, script: Script, devices: list[Device], probed: Answers
 ) -> list[list[Step]]:
     """Every list of steps that the test could have on one of the devices."""
-    known = session.host_features | script.config.available_features | set(probed)
+    known = session.host_features | script.config.available_features | set(probed.holding)
     choices = (
         choice
         for device in devices

@@ -10,8 +10,8 @@ from sycl_suite.errors import UsageError
 from sycl_suite.model import Outcome, Run, Verdict
 from sycl_suite.reports.summary import printable
 from sycl_suite.running.arguments import add_timeout
+from sycl_suite.statistics import Rate
 from sycl_suite.tracker import database, survey
-from sycl_suite.verdicts.statistics import Rate
 
 # git takes every status from 1 to 127 but 125 for "bad", so wrong usage cannot be 2 here.
 _GOOD, _BAD, _SKIP, _ABORT = 0, 1, 125, 128

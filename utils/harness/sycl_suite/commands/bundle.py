@@ -10,19 +10,19 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from sycl_suite import locations, toolchain
-from sycl_suite.bundling import manifest, prebuild
+from sycl_suite import locations, sources, toolchain
+from sycl_suite.bundling import prebuild
 from sycl_suite.bundling.contents import Contents
 from sycl_suite.bundling.prebuild import Prebuilt
 from sycl_suite.devices import features, names, targets
-from sycl_suite.dialect import discovery
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import UsageError
 from sycl_suite.files import locked
 from sycl_suite.model import ExitStatus
 from sycl_suite.reports import outputs
-from sycl_suite.running import arguments, health, session, workers, workspace
+from sycl_suite.running import arguments, health, session, workers
 from sycl_suite.running.session import Options, Session
+from sycl_suite.sources import bundle
 from sycl_suite.verdicts import judge
 
 #: One build serves all that take SPIR-V.
@@ -65,7 +65,7 @@ def main(args: argparse.Namespace) -> int:
     name = args.archive.name.removesuffix(_SUFFIX)
     if name in ("", args.archive.name):
         raise UsageError(f"the bundle's name comes first, and ends in {_SUFFIX}: {args.archive}")
-    scripts = discovery.find(args.paths)
+    scripts = sources.current().find(args.paths)
     current = _session(args)
     current.check(scripts)
     args.archive.parent.mkdir(parents=True, exist_ok=True)
@@ -95,7 +95,7 @@ def _session(args: argparse.Namespace) -> Session:
 
 
 def _lay_out(current: Session, scripts: list[Script], top: Path, args: argparse.Namespace) -> None:
-    record = manifest.Manifest(
+    record = bundle.Manifest(
         judge.current_revision(),
         args.devices,
         args.full,
@@ -108,15 +108,15 @@ def _lay_out(current: Session, scripts: list[Script], top: Path, args: argparse.
         variables = {"SYCL_EMU_CACHE": str(kernels), "SYCL_EMU_PRECOMPILE": args.inject or "1"}
 
         def prepare(script: Script) -> Iterator[Prebuilt]:
-            built = prebuild.build(current, script, workspace.image_in_bundle(top, script))
+            built = prebuild.build(current, script, bundle.image_in(top, script))
             prebuild.compile_kernels(current, script, variables)
             yield built
 
         for index, test in enumerate(workers.run_all([probe, *scripts], prepare, args.jobs)):
             script, note = test.script, "its build fails, there as here" * test.build_failed
             if script.path != probe.path:
-                packed = contents.add_test(test, workspace.image_in_bundle(top, script))
-                record.tests[manifest.place_of(script.name)] = packed
+                packed = contents.add_test(test, bundle.image_in(top, script))
+                record.tests[bundle.place_of(script.name)] = packed
                 note = packed.obstacle or note
             progress = f"[{index + 1}/{len(scripts) + 1}] {script.name}"
             print(f"{progress}: {note}" if note else progress, flush=True)

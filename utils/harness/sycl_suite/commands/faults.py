@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from sycl_suite import sources
 from sycl_suite.devices import names
 from sycl_suite.devices.device import Device
-from sycl_suite.dialect import discovery
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import UsageError
 from sycl_suite.files import write_atomically
@@ -51,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    scripts = [script for script in discovery.find(args.paths) if script.needs_device]
+    scripts = [script for script in sources.current().find(args.paths) if script.needs_device]
     current = session.start(arguments.options_from(args))
     session.check_injectable(current.devices)
     faults = args.only.split(",") if args.only else list(session.list_faults(current.env))
@@ -101,7 +101,7 @@ class _Trial:
     def _result(self, test: int, device: Device, fault: str, past: list[float]) -> Result | None:
         script, sound = self.scripts[test], self.session
         plan = planning.plan(sound, script, device)
-        if plan.reason_to_skip:
+        if not plan.steps:
             return None
         faulty = replace(sound, run=replace(sound.run, inject=fault))
         limit = sound.options.timeout or limits.for_attempt(past, [], full=sound.run.full)

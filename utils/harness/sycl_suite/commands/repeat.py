@@ -3,13 +3,13 @@
 import argparse
 import sys
 
-from sycl_suite import arguments, child, toolchain
+from sycl_suite import arguments, child, statistics, toolchain
 from sycl_suite.model import ExitStatus, Outcome, Result
 from sycl_suite.reports import outputs, summary, terminal
 from sycl_suite.running.arguments import add_timeout
+from sycl_suite.statistics import percent
 from sycl_suite.tracker import database, survey
-from sycl_suite.verdicts import known_issues, statistics
-from sycl_suite.verdicts.statistics import percent
+from sycl_suite.verdicts import known_issues
 
 _DEFAULT_RATE = 0.1
 

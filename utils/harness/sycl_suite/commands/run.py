@@ -6,8 +6,7 @@ import dataclasses
 import signal
 import sys
 
-from sycl_suite.bundling import manifest
-from sycl_suite.dialect import discovery
+from sycl_suite import sources
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import UsageError
 from sycl_suite.model import ExitStatus, Run, Verdict
@@ -34,12 +33,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     judge.add_arguments(parser)
     outputs.add_arguments(parser)
-    if bundle := manifest.current():
-        parser.set_defaults(devices=bundle.devices, full=bundle.full, revision=bundle.revision)
+    parser.set_defaults(**sources.current().option_defaults())
 
 
 def main(args: argparse.Namespace) -> int:
-    scripts = discovery.find(args.paths)
+    scripts = sources.current().find(args.paths)
     current = session.start(arguments.options_from(args))
     current.check(scripts)
     current.run = dataclasses.replace(

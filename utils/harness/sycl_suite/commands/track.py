@@ -8,12 +8,12 @@ from sycl_suite import arguments
 from sycl_suite.errors import UsageError
 from sycl_suite.model import UNKNOWN_DEVICE, Outcome, day
 from sycl_suite.reports.summary import printable
+from sycl_suite.statistics import Rate
 from sycl_suite.tracker import database
 from sycl_suite.tracker.history import Entry, History
 from sycl_suite.tracker.survey import Catalogue
 from sycl_suite.verdicts import known_issues
 from sycl_suite.verdicts.known_issues import KnownIssue
-from sycl_suite.verdicts.statistics import Rate
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

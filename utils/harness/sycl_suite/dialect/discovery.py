@@ -1,7 +1,8 @@
 """Finds the tests below the paths that the user gave, as lit would."""
 
+import functools
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,6 @@ import lit.Test
 from lit.TestingConfig import TestingConfig
 
 from sycl_suite import locations
-from sycl_suite.bundling import manifest
 from sycl_suite.dialect import script
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import UsageError
@@ -32,17 +32,15 @@ def set_defaults(config: Any) -> None:
     config.probes = {}
     # Features that tests may name although they do not hold here.
     config.known_features = set()
+    # The kinds of finding that its tests provoke on purpose; "*" stands for all.
+    config.expected_findings = set()
+    # Whether the emulator also runs each test with no seed, on all cores.
+    config.free_schedule = True
     # REQUIRES and UNSUPPORTED for a whole folder.
     config.required_features, config.unsupported_features = [], []
 
 
-def name_of(path: Path, root: Path | None) -> str:
-    """The same in every checkout, so that a test keeps its history."""
-    if bundle := manifest.current():
-        return bundle.packed(path).name
-    return str(path.relative_to(root) if root else path)
-
-
+@functools.cache
 def project_root(folder: Path) -> Path | None:
     """The top of the suite or repository that holds the folder."""
     for above in (folder, *folder.parents):
@@ -51,13 +49,10 @@ def project_root(folder: Path) -> Path | None:
     return None
 
 
-def find(paths: Iterable[str]) -> list[Script]:
-    """The five suites if no path is given."""
-    defaults = [folder for name in SUITES if (folder := locations.ROOT / name).is_dir()]
+def find(paths: Iterable[Path], name_of: Callable[[Path], str]) -> list[Script]:
     finder, found = _Finder(), dict[str, Script]()
-    bundle = manifest.current()
-    for path in bundle.sources_below(paths) if bundle else [*map(_locate, paths)] or defaults:
-        tests = list(finder.below(path))
+    for path in paths:
+        tests = list(finder.below(path, name_of))
         if not tests:
             raise UsageError(f"{path} holds no tests ({', '.join(sorted(_SUFFIXES))})")
         for test in tests:
@@ -68,18 +63,9 @@ def find(paths: Iterable[str]) -> list[Script]:
     return [found[name] for name in sorted(found)]
 
 
-def standalone(path: Path) -> Script:
-    """A test of the harness's own, which no config affects."""
-    suite = _Finder().suite(path.parent)
-    return script.read(path.name, path, suite, suite.config)
-
-
-def _locate(text: str) -> Path:
-    """The names that reports show work from any folder."""
-    for path in (Path(text), locations.ROOT / text):
-        if text and path.exists():
-            return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
-    raise UsageError(f"no such test or folder: '{text}'")
+def plain_suite(top: Path) -> Any:
+    """lit's TestSuite, with the default config."""
+    return _Finder().suite(top)
 
 
 class _Finder:
@@ -94,15 +80,14 @@ class _Finder:
         set_defaults(config)
         return lit.Test.TestSuite(config.name, str(top), str(top), config)
 
-    def below(self, path: Path) -> Iterator[Script]:
+    def below(self, path: Path, name_of: Callable[[Path], str]) -> Iterator[Script]:
         folder = path if path.is_dir() else path.parent
-        root = project_root(folder)
-        suite = self.suite(root or folder)
+        suite = self.suite(project_root(folder) or folder)
         files = (
             self._walk(suite, folder) if path == folder else [(path, self._local(suite, folder))]
         )
         for file, local in files:
-            yield script.read(name_of(file, root), file, suite, local)
+            yield script.read(name_of(file), file, suite, local)
 
     def _local(self, suite: Any, folder: Path) -> Any:
         parts = folder.relative_to(suite.source_root).parts

@@ -1,9 +1,30 @@
 """Features that hold if a command succeeds, and the check that a test names no unknown feature."""
 
+import re
+from dataclasses import dataclass, field
+
 from sycl_suite.devices import features
 from sycl_suite.devices.names import suggestion
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import UsageError
+
+#: A compiler's driver ends with an ordinary status after one of its programs has died.
+COMPILER_CRASH = re.compile(
+    r"(?:frontend|backend) command failed|command failed due to signal|unable to execute command"
+    r"|PLEASE (?:submit|append|ATTACH)|Stack dump:|[iI]nternal (?:compiler )?error|LLVM ERROR: "
+    r"|UNREACHABLE executed|Assertion .* failed|Segmentation fault|core dumped"
+    r"|error while loading shared libraries|symbol lookup error"
+)
+
+
+@dataclass
+class Answers:
+    """Of the probes that one test needs."""
+
+    #: The features whose probes succeeded.
+    holding: list[str] = field(default_factory=list)
+    #: What a probe printed that crashed or hung, and so gave no answer.
+    breakdown: str = ""
 
 
 def used_by(script: Script) -> dict[str, str]:

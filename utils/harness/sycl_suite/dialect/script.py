@@ -11,7 +11,7 @@ import lit.Test
 import lit.TestRunner
 from lit.BooleanExpression import BooleanExpression
 
-from sycl_suite.dialect import substitutions
+from sycl_suite.dialect import near_misses, substitutions
 from sycl_suite.dialect.steps import Step, split_into_steps
 from sycl_suite.errors import UsageError
 
@@ -35,6 +35,8 @@ class Script:
     xfails: list[str]
     #: The directives, and the values of the config's substitutions that they use.
     text: str
+    #: What is wrong with the file. Such a test fails without running.
+    error: str = ""
 
     @property
     def needs_device(self) -> bool:
@@ -108,18 +110,22 @@ def read(name: str, path: Path, suite: Any, config: Any) -> Script:
     test = _Unconditional(suite, (name,), config, path)
     try:
         directives = lit.TestRunner.parseIntegratedTestScript(test)
+        source = path.read_text("utf-8-sig", "replace")
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from error
     if isinstance(directives, lit.Test.Result):
-        hint = (
-            " (helpers belong in a folder named Inputs)" if "no 'RUN" in directives.output else ""
-        )
-        raise UsageError(f"{path}: {directives.output}{hint}")
+        if not near_misses.first_in(source, ""):
+            helper = "no 'RUN" in directives.output
+            hint = " (helpers belong in a folder named Inputs)" if helper else ""
+            raise UsageError(f"{path}: {directives.output}{hint}")
+        directives = []
     text = "\n".join(getattr(line, "command", None) or line.body for line in directives)
     text = with_custom_substitutions(text, config)
     requires = [*config.required_features, *test.requires]
     conditions = (requires, [*config.unsupported_features, *test.unsupported], test.xfails)
-    return Script(name, path, Path(suite.source_root), config, directives, *conditions, text)
+    mistake = near_misses.first_in(source, text)
+    root = Path(suite.source_root)
+    return Script(name, path, root, config, directives, *conditions, text, mistake)
 
 
 def with_custom_substitutions(text: str, config: Any) -> str:

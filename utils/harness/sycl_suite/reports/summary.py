@@ -15,9 +15,9 @@ from sycl_suite.model import (
     Verdict,
     day,
 )
+from sycl_suite.statistics import Rate, chance_of_so_many
 from sycl_suite.tracker.history import short
 from sycl_suite.verdicts import signatures
-from sycl_suite.verdicts.statistics import Rate, chance_of_so_many
 
 _SHOWN_CAUSES = 3
 _SHOWN_GROUPS = 5

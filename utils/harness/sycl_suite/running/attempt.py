@@ -5,7 +5,6 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from sycl_suite import locations
 from sycl_suite.building import compiler
 from sycl_suite.devices.device import Device
 from sycl_suite.dialect.script import Script
@@ -61,7 +60,7 @@ class Job:
     def _build(self, step: Step, shell: Shell) -> Completed | None:
         if done := self.workspace.recall(step.build_key, shell):
             return done
-        if locations.is_bundle() and step.compiles and not self.session.toolchain.compiler:
+        if self.session.source.prebuilt and step.compiles and not self.session.toolchain.compiler:
             return None
         limit, product = self._build_limit(step), None
         if step.only_compiles:
@@ -80,7 +79,7 @@ class Job:
     def _refuse_missing_kernels(self, output: str) -> None:
         """For want of the kernel compiler, any fault would seem to be caught."""
         fault = self.session.run.inject.partition(":")[0]
-        if fault and locations.is_bundle() and KERNEL_COMPILER in output:
+        if fault and self.session.source.prebuilt and KERNEL_COMPILER in output:
             raise UsageError(f"this bundle has no kernels with '{fault}': make one with --inject")
 
     def _product(self, argv: list[str], folder: Path) -> Path | None:

@@ -22,6 +22,8 @@ def execute(
     xfail = xfail or plan.expected_to_fail
     if plan.reason_to_skip:
         attempts = [Attempt(Outcome.SKIPPED, output=plan.reason_to_skip)]
+    elif plan.error:
+        attempts = [examine(Attempt(Outcome.BUILD_ERROR, output=plan.error))]
     else:
         with workspace.enter(session, script) as place:
             attempts = _attempts(Job(session, script, device, plan.steps, place), judge, xfail)

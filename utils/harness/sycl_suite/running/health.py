@@ -6,13 +6,13 @@ from pathlib import Path
 from sycl_suite import locations
 from sycl_suite.devices import discovery, listing
 from sycl_suite.devices.device import Device
-from sycl_suite.dialect import discovery as tests
 from sycl_suite.dialect.script import Script
 from sycl_suite.files import write_atomically
 from sycl_suite.model import Attempt, Outcome
 from sycl_suite.running import workspace
 from sycl_suite.running.attempt import Job
 from sycl_suite.running.session import Session
+from sycl_suite.sources import generated
 from sycl_suite.supervision.process import supervise
 
 _PROBE_SECONDS = 20.0
@@ -36,7 +36,7 @@ def died(session: Session, device: Device, test: str, attempt: Attempt) -> bool:
 
 
 def kernel_probe() -> Script:
-    return tests.standalone(locations.PACKAGE / "devices/health_probe.cpp")
+    return generated.read(locations.PACKAGE / "devices/health_probe.cpp")
 
 
 def _symptom(session: Session, device: Device, attempt: Attempt) -> str:

@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from sycl_suite.bundling import manifest
 from sycl_suite.devices.device import Device
 from sycl_suite.dialect import probes
 from sycl_suite.dialect.script import Script
 from sycl_suite.dialect.steps import Step
-from sycl_suite.errors import InfrastructureError
 from sycl_suite.model import Outcome
 from sycl_suite.running import limits, workspace
 from sycl_suite.running.attempt import Job
@@ -19,6 +17,8 @@ class Plan:
     steps: list[Step] = field(default_factory=list)
     expected_to_fail: bool = False
     reason_to_skip: str = ""
+    #: Why the test fails before its first step.
+    error: str = ""
 
 
 def devices_of(session: Session, script: Script) -> list[Device | None]:
@@ -27,10 +27,15 @@ def devices_of(session: Session, script: Script) -> list[Device | None]:
 
 
 def plan(session: Session, script: Script, device: Device | None) -> Plan:
-    if (bundle := manifest.current()) and (obstacle := bundle.packed(script.path).obstacle):
+    if script.error:
+        return Plan(error=f"error: {script.error}\n")
+    if obstacle := session.source.obstacle(script):
         return Plan(reason_to_skip=obstacle)
+    answers = probed(session, script)
+    if answers.breakdown:
+        return Plan(error=answers.breakdown)
     common = session.host_features | script.config.available_features
-    common |= probed_features(session, script)
+    common |= set(answers.holding)
     # A test that needs no device runs if it would run on any.
     choices = [
         common | session.device_features[each.name.text]
@@ -45,20 +50,19 @@ def plan(session: Session, script: Script, device: Device | None) -> Plan:
     return Plan(steps, script.expected_to_fail(features))
 
 
-def probed_features(session: Session, script: Script) -> set[str]:
-    if bundle := manifest.current():
-        return set(bundle.packed(script.path).probed)
-    return {name for name in probes.used_by(script) if _holds(session, script, name)}
-
-
-def _holds(session: Session, script: Script, feature: str) -> bool:
-    probe = script.with_command(f"probe-{feature}", probes.used_by(script)[feature])
-    with workspace.enter(session, probe) as place:
-        attempt = Job(session, probe, None, probe.steps(set()), place).attempt(limits.BUILD_SECONDS)
-    if (
-        attempt.outcome is not Outcome.PASS
-        and (attempt.exit_code or -1) < 0
-        and attempt.outcome.ran
-    ):
-        raise InfrastructureError(f"the probe for '{feature}' gave no answer:\n{attempt.output}")
-    return attempt.outcome is Outcome.PASS
+def probed(session: Session, script: Script) -> probes.Answers:
+    if answers := session.source.probed(script):
+        return answers
+    answers = probes.Answers()
+    for feature, command in probes.used_by(script).items():
+        probe = script.with_command(f"probe-{feature}", command)
+        with workspace.enter(session, probe) as place:
+            job = Job(session, probe, None, probe.steps(set()), place)
+            attempt = job.attempt(limits.BUILD_SECONDS)
+        if attempt.outcome is Outcome.PASS:
+            answers.holding.append(feature)
+        elif (attempt.exit_code or -1) < 0 or probes.COMPILER_CRASH.search(attempt.output):
+            answers.breakdown += (
+                f"error: the probe for '{feature}' crashed or hung\n{attempt.output}"
+            )
+    return answers

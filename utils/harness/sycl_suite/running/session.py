@@ -11,8 +11,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from sycl_suite import locations, runtime, toolchain
-from sycl_suite.bundling import manifest
+from sycl_suite import locations, runtime, sources, toolchain
 from sycl_suite.devices import discovery, features, names, targets
 from sycl_suite.devices.device import Device
 from sycl_suite.dialect import probes
@@ -21,6 +20,7 @@ from sycl_suite.dialect.slots import Slot
 from sycl_suite.errors import UsageError
 from sycl_suite.model import Run
 from sycl_suite.running import environment
+from sycl_suite.sources.source import Source
 from sycl_suite.toolchain import Toolchain
 
 
@@ -49,6 +49,7 @@ class Session:
     env: dict[str, str]
     devices: list[Device]
     run: Run
+    source: Source = field(default_factory=sources.current)
     #: Holds the tests' folders.
     scratch: Path = field(default_factory=lambda: locations.build_root() / "tests")
     #: Unlike the run's id, it is new when a run resumes.
@@ -60,8 +61,7 @@ class Session:
         found = features.of_host(
             self.toolchain, self.devices, full=self.run.full, level_zero_headers=headers
         )
-        bundle = manifest.current()
-        return (found - features.OF_COMPILER) | {*bundle.features} if bundle else found
+        return self.source.host_features(found)
 
     @cached_property
     def device_features(self) -> dict[str, set[str]]:
@@ -75,7 +75,7 @@ class Session:
         """Refuses now what would pass for a skipped test or a regression later."""
         for script in scripts:
             probes.check_features(script, self.vocabulary)
-        if not manifest.current():
+        if not self.source.prebuilt:
             environment.require_tools("\n".join(script.text for script in scripts), self.env)
 
     def folder_of(self, script: Script) -> Path:
@@ -154,8 +154,7 @@ def start(options: Options, devices_option: str = "--devices ") -> Session:
     prefix = options.runtime or runtime.prefix()
     env = environment.for_tests(chosen, prefix)
     devices = discovery.find(wanted, prefix, env)
-    if bundle := manifest.current():
-        bundle.check_run(map(targets.triple, devices), full=options.full)
+    sources.current().check_run(map(targets.triple, devices), full=options.full)
     if options.inject:
         devices = _injectable(devices, options, env)
     run = Run(

@@ -11,8 +11,6 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from sycl_suite import locations
-from sycl_suite.bundling import manifest
 from sycl_suite.dialect.script import Script
 from sycl_suite.running.session import Session
 from sycl_suite.running.shell import Shell
@@ -75,7 +73,7 @@ class Workspace:
 def enter(session: Session, script: Script) -> Iterator[Workspace]:
     """Holds the test's folder, emptied of what other runs left."""
     folder, run = session.folder_of(script), session.start_id
-    prebuilt = image_in_bundle(locations.ROOT, script) if locations.is_bundle() else None
+    prebuilt = session.source.image(script)
     folder.mkdir(parents=True, exist_ok=True)
     with _locked(folder):
         entries = os.listdir(folder)
@@ -117,11 +115,6 @@ def _remove(path: Path) -> None:
         shutil.rmtree(path, ignore_errors=True)
     else:
         path.unlink()
-
-
-def image_in_bundle(bundle: Path, script: Script) -> Path:
-    """Where a bundle keeps the test's folder as the build left it."""
-    return bundle / "built" / manifest.place_of(script.name)
 
 
 def _make_writable(folder: Path) -> None:

@@ -12,7 +12,6 @@ from pathlib import Path
 from sycl_suite import runtime
 from sycl_suite.bundling import prebuild
 from sycl_suite.devices import names
-from sycl_suite.dialect import discovery
 from sycl_suite.dialect.script import Script
 from sycl_suite.running import session, workers
 from sycl_suite.running.scheduler import default_jobs
@@ -30,7 +29,7 @@ def run(tally: Tally) -> None:
             prebuild.compile_kernels(current, script, {"SYCL_EMU_KEEP_PTX": scratch})
             yield script.name
 
-        list(workers.run_all(discovery.find([]), keep_ptx, default_jobs()))
+        list(workers.run_all(current.source.find([]), keep_ptx, default_jobs()))
         modules = sorted(Path(scratch).glob("*.ptx"))
         refusals = [path.read_text() for path in Path(scratch).glob("*.unsupported")]
         print(*refusals, f"{len(modules)} kernels compiled to PTX", sep="\n")

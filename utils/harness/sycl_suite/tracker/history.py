@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sycl_suite.model import Failure, Outcome, Verdict, day, label_of
+from sycl_suite.statistics import Rate
 from sycl_suite.tracker.database import Database
-from sycl_suite.verdicts.statistics import Rate
 
 #: Rates cover this many of the latest runs: enough to measure a 1% flake, and one that was
 #: cured is forgotten in the end.

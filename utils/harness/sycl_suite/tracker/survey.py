@@ -5,9 +5,9 @@ from collections import defaultdict
 from pathlib import PurePosixPath
 
 from sycl_suite.errors import UsageError
+from sycl_suite.statistics import Rate
 from sycl_suite.tracker.database import Database
 from sycl_suite.tracker.history import FLAKE_SUMS, History, Rates
-from sycl_suite.verdicts.statistics import Rate
 
 #: Machines and hangs are looked at over this many of the latest results: a sick machine is news.
 _RECENT_RESULTS = 100_000

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sycl_suite.model import Attempt, Failure, Outcome
+from sycl_suite.statistics import Rate, chance_of_so_many
 from sycl_suite.tracker.history import History
 from sycl_suite.verdicts.known_issues import KnownIssue
-from sycl_suite.verdicts.statistics import Rate, chance_of_so_many
 
 #: Attempts before a failure with no flaky past counts as steady. A hang gets fewer, since each
 #: costs a whole time limit; a quick failure gets more, since they cost next to nothing.

@@ -15,8 +15,8 @@ from sycl_suite import locations
 from sycl_suite.errors import UsageError
 from sycl_suite.files import locked, write_atomically
 from sycl_suite.model import Attempt, CaseOutcome, Failure, Outcome
+from sycl_suite.statistics import percent, runs_needed
 from sycl_suite.verdicts.signatures import normalise
-from sycl_suite.verdicts.statistics import percent, runs_needed
 
 VERSION = 1
 DEFAULT_FILE = locations.ROOT / "known-issues.toml"

@@ -1,10 +1,10 @@
 """The rules that turn evidence into a verdict, with its reason and what to do next."""
 
 from sycl_suite.model import Outcome, Result, Verdict, day
+from sycl_suite.statistics import runs_needed
 from sycl_suite.tracker.history import Entry, short
 from sycl_suite.verdicts.commands import Commands
 from sycl_suite.verdicts.evidence import Evidence
-from sycl_suite.verdicts.statistics import runs_needed
 
 
 def decide(result: Result, evidence: Evidence, baseline: str, commands: Commands) -> None:

@@ -9,10 +9,10 @@ import pytest
 
 from sycl_suite import result_file
 from sycl_suite.model import Failure, Outcome
+from sycl_suite.statistics import Rate
 from sycl_suite.tracker import database
 from sycl_suite.verdicts import known_issues
 from sycl_suite.verdicts.known_issues import KnownIssue
-from sycl_suite.verdicts.statistics import Rate
 
 SAMPLES = Path(__file__).with_name("samples")
 

@@ -4,9 +4,9 @@ import sqlite3
 import pytest
 
 from sycl_suite.model import Attempt, Outcome
+from sycl_suite.statistics import Rate
 from sycl_suite.tracker.database import Database, TrackerError
 from sycl_suite.tracker.history import WINDOW
-from sycl_suite.verdicts.statistics import Rate
 
 
 def history_of(desk, **run):

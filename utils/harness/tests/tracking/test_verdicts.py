@@ -3,11 +3,11 @@ import random
 
 import pytest
 
+from sycl_suite import statistics
 from sycl_suite.errors import UsageError
 from sycl_suite.model import Run
-from sycl_suite.verdicts import statistics
+from sycl_suite.statistics import Rate
 from sycl_suite.verdicts.judge import Judge
-from sycl_suite.verdicts.statistics import Rate
 
 
 @pytest.mark.parametrize(

@@ -110,7 +110,7 @@ class SyclTest(lit.formats.FileBasedTest):  # type: ignore[misc]
         current: Session = lit_config.sycl_suites[config.sycl_suite][0]
         for file in super().getTestsForPath(suite, parts, lit_config, config):
             path = Path(file.getSourcePath()).resolve()
-            name = discovery.name_of(path, discovery.project_root(path.parent))
+            name = current.source.name_of(path)
             try:
                 test = script.read(name, path, suite, config)
                 current.check([test])

@@ -1,0 +1,52 @@
+"""Lines that are almost directives. lit passes over them, so the test would check less."""
+
+import re
+
+DIRECTIVES = ("RUN", "REQUIRES", "UNSUPPORTED", "XFAIL", "ALLOW_RETRIES", "DEFINE", "REDEFINE")
+#: One letter from a directive, and common in comments on a program's output.
+_PLAIN_WORDS = {"FAIL", "DEFINED", "DEFINES"}
+_LINE = re.compile(
+    r"^[ \t]*(?://+|/?\*|#|;)?[ \t]*([A-Za-z][\w-]{1,15})([ \t]*[:;]|[ \t])(.*)", re.M
+)
+_SUBSTITUTION = re.compile(r"%(?:\{[\w-]+\}|clang|[sSt]\b)")
+_CONDITION = re.compile(r"\s*(?:\*|[!(]*[\w.=-]+\)*(?:\s*(?:,|&&|\|\|)\s*[!(]*[\w.=-]+\)*)*)\s*")
+
+
+def first_in(text: str, commands: str) -> str:
+    """A message on the first such line. A word that the `commands` use is a FileCheck prefix."""
+    for line in _LINE.finditer(text.partition("END.")[0]):
+        word, mark, rest = line.groups()
+        if mark == ":" and (word in DIRECTIVES or word in _PLAIN_WORDS):
+            continue
+        meant = _meant(word, mark, rest)
+        if meant and not re.search(rf"prefix(?:es)?[= ]\S*\b{word}\b", commands):
+            number = text.count("\n", 0, line.start()) + 1
+            return (
+                f"line {number}: '{word}{mark.rstrip()}' is no directive: did you mean '{meant}:'?"
+            )
+    return ""
+
+
+def _meant(word: str, mark: str, rest: str) -> str:
+    capitals = word.upper()
+    nearest = next((name for name in DIRECTIVES if _within_one_edit(capitals, name)), "")
+    nearest = capitals if capitals in DIRECTIVES else nearest
+    if not nearest:
+        return ""
+    if mark.endswith(":") and sum(map(str.islower, word)) <= 1:
+        return nearest
+    # In small letters or with no colon it could be prose or code, so the rest has to fit too.
+    if nearest == "RUN":
+        fits = _SUBSTITUTION.match(rest.lstrip())
+    else:
+        fits = _CONDITION.fullmatch(rest) and not nearest.endswith("DEFINE")
+    return nearest if fits and (mark.endswith(":") or word == nearest) else ""
+
+
+def _within_one_edit(word: str, name: str) -> bool:
+    """A letter is added, missing or wrong, or two neighbours are swapped."""
+    same = next((n for n, (a, b) in enumerate(zip(word, name, strict=False)) if a != b), None)
+    if same is None:
+        return abs(len(word) - len(name)) <= 1
+    word, name = word[same:], name[same:]
+    return word in (name[1:], word[0] + name, word[0] + name[1:], name[1::-1] + name[2:])
