@@ -9,7 +9,7 @@
 // RUN: spirv-dis %t.on.spv | FileCheck %s --check-prefix=ON
 // RUN: %{device-code} -fsycl-device-obj=spirv -o %t.off.spv \
 // RUN:   -Xspirv-translator --spirv-ext=+SPV_INTEL_usm_storage_classes
-// RUN: spirv-dis %t.off.spv | FileCheck %s --check-prefix=OFF --implicit-check-not=OnlyINTEL
+// RUN: spirv-dis %t.off.spv | FileCheck %s --check-prefix=OFF --implicit-check-not='Only{{INTEL|ALTERA}}'
 
 #include <suite/device.hpp>
 
@@ -32,8 +32,8 @@ SYCL_EXTERNAL int overloaded(Host p) { return *p + 6; }
 static_assert(std::is_same_v<Device, Global> && std::is_same_v<Host, Global>);
 #endif
 
-// ON: %_arg_device = OpFunctionParameter %_ptr_DeviceOnlyINTEL_
-// ON-NEXT: %_arg_host = OpFunctionParameter %_ptr_HostOnlyINTEL_
+// ON: %_arg_device = OpFunctionParameter %_ptr_DeviceOnly{{INTEL|ALTERA}}_
+// ON-NEXT: %_arg_host = OpFunctionParameter %_ptr_HostOnly{{INTEL|ALTERA}}_
 // OFF: %_arg_device = OpFunctionParameter %_ptr_CrossWorkgroup_
 // OFF-NEXT: %_arg_host = OpFunctionParameter %_ptr_CrossWorkgroup_
 void captures(sycl::queue &queue, Device device, Host host) {

@@ -11,8 +11,8 @@
 // RUN: %{build} %{on} -o %t.out
 // RUN: %{run} %t.out
 
-// CHECK: OpCapability USMStorageClassesINTEL
-// CHECK-DAG: OpTypePointer DeviceOnlyINTEL
-// CHECK-DAG: OpTypePointer HostOnlyINTEL
+// CHECK: OpCapability USMStorageClasses{{INTEL|ALTERA}}
+// CHECK-DAG: OpTypePointer DeviceOnly{{INTEL|ALTERA}}
+// CHECK-DAG: OpTypePointer HostOnly{{INTEL|ALTERA}}
 
 #include "Inputs/usm_address_space_program.hpp"

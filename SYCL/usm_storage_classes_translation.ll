@@ -10,18 +10,18 @@
 ; RUN: llvm-dis %t.back.bc -o - | FileCheck %s --check-prefix=BACK
 ; RUN: %{compiler-tools}/llvm-spirv %t.bc -o %t.off.spv
 ; RUN: spirv-val %t.off.spv
-; RUN: spirv-dis %t.off.spv | FileCheck %s --check-prefix=OFF --implicit-check-not=INTEL \
+; RUN: spirv-dis %t.off.spv | FileCheck %s --check-prefix=OFF --implicit-check-not='{{INTEL|ALTERA}}' \
 ; RUN:   --implicit-check-not='OpTypePointer CrossWorkgroup'
 
 target triple = "spir64-unknown-unknown"
 
-; ON: OpCapability USMStorageClassesINTEL
+; ON: OpCapability USMStorageClasses{{INTEL|ALTERA}}
 ; OFF: OpTypePointer CrossWorkgroup %uint
 
-; ON: %from_device = OpFunctionParameter %_ptr_DeviceOnlyINTEL_
-; ON: %from_host = OpFunctionParameter %_ptr_HostOnlyINTEL_
-; ON: %widened_device = OpPtrCastToCrossWorkgroupINTEL %_ptr_CrossWorkgroup_{{.*}} %from_device
-; ON: %widened_host = OpPtrCastToCrossWorkgroupINTEL %_ptr_CrossWorkgroup_{{.*}} %from_host
+; ON: %from_device = OpFunctionParameter %_ptr_DeviceOnly{{INTEL|ALTERA}}_
+; ON: %from_host = OpFunctionParameter %_ptr_HostOnly{{INTEL|ALTERA}}_
+; ON: %widened_device = OpPtrCastToCrossWorkgroup{{INTEL|ALTERA}} %_ptr_CrossWorkgroup_{{.*}} %from_device
+; ON: %widened_host = OpPtrCastToCrossWorkgroup{{INTEL|ALTERA}} %_ptr_CrossWorkgroup_{{.*}} %from_host
 ; OFF: %widen = OpFunction
 ; OFF-COUNT-2: OpFunctionParameter %_ptr_CrossWorkgroup_uint
 ; BACK: @widen(ptr addrspace(5) %from_device, ptr addrspace(6) %from_host)
@@ -35,8 +35,8 @@ define spir_kernel void @widen(ptr addrspace(5) %from_device, ptr addrspace(6) %
   ret void
 }
 
-; ON: %to_device = OpCrossWorkgroupCastToPtrINTEL %_ptr_DeviceOnlyINTEL_{{.*}} %a
-; ON: %to_host = OpCrossWorkgroupCastToPtrINTEL %_ptr_HostOnlyINTEL_{{.*}} %b
+; ON: %to_device = OpCrossWorkgroupCastToPtr{{INTEL|ALTERA}} %_ptr_DeviceOnly{{INTEL|ALTERA}}_{{.*}} %a
+; ON: %to_host = OpCrossWorkgroupCastToPtr{{INTEL|ALTERA}} %_ptr_HostOnly{{INTEL|ALTERA}}_{{.*}} %b
 ; BACK: @narrow(ptr addrspace(1) %a, ptr addrspace(1) %b)
 ; BACK: addrspacecast ptr addrspace(1) %a to ptr addrspace(5)
 ; BACK: addrspacecast ptr addrspace(1) %b to ptr addrspace(6)

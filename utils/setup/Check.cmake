@@ -5,7 +5,7 @@ set(SYCL_SUITE_TOOLCHAIN "" CACHE PATH
 set(SYCL_SUITE_DEVICES "" CACHE STRING "The devices to test (default: the emulator and every real one)")
 set(SYCL_SUITE_OPTIONS "" CACHE STRING "More arguments of `sycl-suite run`")
 find_program(SYCL_SUITE_PYTHON python3 DOC "Python 3.11 or later, with lit")
-find_program(SYCL_SUITE_FILECHECK FileCheck PATH_SUFFIXES libexec/llvm lib/llvm-19/bin)
+find_program(SYCL_SUITE_FILECHECK FileCheck PATH_SUFFIXES libexec/llvm lib/llvm-22/bin)
 
 set(run "${CMAKE_COMMAND}" -E env "SYCL_SUITE_PYTHON=${SYCL_SUITE_PYTHON}"
         "SYCL_SUITE_RUNTIME=${PROJECT_BINARY_DIR}")

@@ -1,10 +1,9 @@
 # sycl-emu-compile, which turns SPIR-V into x86-64 code or PTX.
 
-find_package(LLVM 19.1 REQUIRED CONFIG)
-find_program(SYCL_EMU_LLVM_SPIRV llvm-spirv-${LLVM_VERSION_MAJOR} REQUIRED)
+find_package(LLVM 22.1 REQUIRED CONFIG)
 find_file(SYCL_EMU_LIBDEVICE libdevice.10.bc PATHS ENV CUDA_PATH /usr/local/cuda
           PATH_SUFFIXES nvvm/libdevice DOC "CUDA's math library, for kernels on an NVIDIA GPU")
-set(SYCL_EMU_LLVM_VERSION ${LLVM_PACKAGE_VERSION} PARENT_SCOPE)
+add_subdirectory(translator)
 
 add_library(emu_protocol STATIC protocol.cpp subprocess.cpp)
 target_link_libraries(emu_protocol PRIVATE nlohmann_json::nlohmann_json)
@@ -20,10 +19,9 @@ foreach(folder . cpu esimd faults lowering module ptx)
 endforeach()
 set_target_properties(sycl-emu-compile PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_include_directories(sycl-emu-compile SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-# -Wno-cpp: LLVM 19 includes <ciso646>.
-target_compile_options(sycl-emu-compile PRIVATE -O1 -Wno-cpp)
-target_compile_definitions(sycl-emu-compile PRIVATE EMU_LLVM_SPIRV="${SYCL_EMU_LLVM_SPIRV}"
-                                                    EMU_LIBDEVICE="${SYCL_EMU_LIBDEVICE}")
+target_compile_options(sycl-emu-compile PRIVATE -O1)
+target_compile_definitions(sycl-emu-compile PRIVATE EMU_LIBDEVICE="${SYCL_EMU_LIBDEVICE}")
+add_dependencies(sycl-emu-compile sycl-emu-translate)
 
 llvm_map_components_to_libnames(llvm_libraries bitwriter irreader linker passes nvptxcodegen x86codegen)
 target_link_libraries(sycl-emu-compile PRIVATE emu_protocol ${llvm_libraries})

@@ -13,7 +13,7 @@ namespace emu {
 namespace {
 
 /// Each is made once, since that takes as long as compiling a small kernel.
-TargetMachine *machineFor(StringRef triple, const std::string &processor, StringRef features,
+TargetMachine *machineFor(const Triple &triple, const std::string &processor, StringRef features,
                           CodeGenOptLevel level) {
   static std::map<std::pair<std::string, CodeGenOptLevel>, std::unique_ptr<TargetMachine>> machines;
   std::unique_ptr<TargetMachine> &machine = machines[{processor, level}];
@@ -33,19 +33,19 @@ Backend::Backend(const Variant &variant) {
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
     // The oldest generation in which the threads of a warp can wait on one another.
-    machine = machineFor("nvptx64-nvidia-cuda", "sm_70", "+ptx70", CodeGenOptLevel::Less);
+    machine = machineFor(Triple("nvptx64-nvidia-cuda"), "sm_70", "+ptx70", CodeGenOptLevel::Less);
     return;
   }
   LLVMInitializeX86TargetInfo();
   LLVMInitializeX86Target();
   LLVMInitializeX86TargetMC();
   LLVMInitializeX86AsmPrinter();
-  machine = machineFor("x86_64-unknown-linux-gnu", variant.target, "",
+  machine = machineFor(Triple("x86_64-unknown-linux-gnu"), variant.target, "",
                        variant.optimised ? CodeGenOptLevel::Default : CodeGenOptLevel::None);
 }
 
 void Backend::adopt(Module &module) const {
-  module.setTargetTriple(machine->getTargetTriple().str());
+  module.setTargetTriple(machine->getTargetTriple());
   module.setDataLayout(machine->createDataLayout());
 }
 
@@ -57,10 +57,7 @@ void Backend::run(Module &module, StringRef pipeline) const {
 
 void Backend::scalarise(Function &function) const {
   runPasses(*function.getParent(), [](PassBuilder &, ModulePassManager &passes) {
-    ScalarizerPass pass;
-    pass.setScalarizeLoadStore(true);
-    // NOLINTNEXTLINE(performance-move-const-arg): the adaptor would keep a reference to an lvalue.
-    passes.addPass(createModuleToFunctionPassAdaptor(std::move(pass)));
+    passes.addPass(createModuleToFunctionPassAdaptor(ScalarizerPass({.ScalarizeLoadStore = true})));
   });
 }
 

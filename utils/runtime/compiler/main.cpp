@@ -2,6 +2,7 @@
 // As a program of its own it keeps LLVM, and any crash on bad SPIR-V, out of the user's process.
 #include "compiler/compile.h"
 #include "compiler/esimd/table.h"
+#include "compiler/kernel.h"
 #include "compiler/module/describe.h"
 #include "compiler/module/translate.h"
 #include "compiler/subprocess.h"
@@ -19,9 +20,7 @@ namespace {
 /// does not stay long, so as not to hold memory, or up a program that waits for its children.
 constexpr int idleMilliseconds = 500;
 
-std::string answer(const emu::Message<emu::Request> &request, llvm::LLVMContext &context) {
-  if (!request.header.kernel.empty())
-    return emu::compileKernel(request.payload, request.header, context);
+std::string linkModules(const emu::Message<emu::Request> &request, llvm::LLVMContext &context) try {
   llvm::Module &module =
       *emu::translate(request.payload, request.header.moduleSizes, context).release();
   const emu::ModuleDescription description = emu::describe(module);
@@ -29,6 +28,8 @@ std::string answer(const emu::Message<emu::Request> &request, llvm::LLVMContext 
   llvm::raw_string_ostream stream(bitcode);
   WriteBitcodeToFile(module, stream);
   return encode(description, bitcode);
+} catch (const emu::Unsupported &unsupported) {
+  return encode(emu::ModuleDescription{std::string("the module uses ") + unsupported.what()}, "");
 }
 
 void serve() {
@@ -40,7 +41,9 @@ void serve() {
     const emu::Message<emu::Request> request = emu::decode<emu::Request>(*bytes);
     // It owns the modules, and frees them once the answer is on its way.
     llvm::LLVMContext context;
-    emu::sendMessage(socket.fd, answer(request, context));
+    emu::sendMessage(socket.fd, request.header.kernel.empty()
+                                    ? linkModules(request, context)
+                                    : emu::compileKernel(request.payload, request.header, context));
   }
 }
 

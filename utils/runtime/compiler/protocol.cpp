@@ -16,7 +16,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, kind, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, parameters, requiredGroupSize,
                                    requiredSubGroupSize, subGroupSize, staticLocalBytes, usesFp64,
                                    usesAtomic64)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModuleDescription, kernels, variables, relocations,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModuleDescription, unsupported, kernels, variables, relocations,
                                    variableBytes, unresolvedImports)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, kind, line, alignment, promise, privateBytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelCode, unsupported, sites, localVariables, localBytes,

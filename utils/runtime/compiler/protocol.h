@@ -56,6 +56,7 @@ struct Variable {
 };
 
 struct ModuleDescription {
+  std::string unsupported; ///< What kept the module from being read. Nothing else is set then.
   std::vector<KernelInfo> kernels;
   std::vector<Variable> variables; ///< By rising offset.
   std::vector<Relocation> relocations;

@@ -3,19 +3,9 @@
 find_package(sleef REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-# Cached code is keyed by the sources of the compiler that made it.
-set(compiler "${CMAKE_CURRENT_SOURCE_DIR}/../compiler")
-file(GLOB compiler_sources CONFIGURE_DEPENDS ${compiler}/*.cpp ${compiler}/*.h ${compiler}/*/*.cpp
-     ${compiler}/*/*.h)
-list(FILTER compiler_sources EXCLUDE REGEX "/compiler/tests/[^/]*$")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${compiler_sources})
-set(identity ${SYCL_EMU_LLVM_VERSION})
-foreach(source IN LISTS compiler_sources)
-  file(SHA1 "${source}" hash)
-  string(SHA1 identity "${identity}${hash}")
-endforeach()
-set_source_files_properties(common/compiled_program.cpp PROPERTIES
-                            COMPILE_DEFINITIONS EMU_COMPILER_IDENTITY="${identity}")
+set_property(SOURCE common/tool_identity.cpp PROPERTY COMPILE_DEFINITIONS
+             EMU_TRANSLATOR_LIBRARY="${SYCL_EMU_TRANSLATOR_LIBRARY}"
+             EMU_TRANSLATOR_LLVM="${SYCL_EMU_TRANSLATOR_LLVM}" EMU_LIBDEVICE="${SYCL_EMU_LIBDEVICE}")
 
 file(GLOB sources CONFIGURE_DEPENDS common/*.cpp cpu/*.cpp cuda/*.cpp)
 add_library(emu_engines STATIC ${sources})

@@ -146,7 +146,8 @@ Value *LaneEmitter::emitCall(CallInst &call, Value *mask) {
     return emitLaneByLane(call, mask);
   SmallVector<Value *> operands;
   for (const Use &operand : call.args()) {
-    const bool staysScalar = isVectorIntrinsicWithScalarOpAtArg(id, operand.getOperandNo());
+    const bool staysScalar =
+        isVectorIntrinsicWithScalarOpAtArg(id, operand.getOperandNo(), nullptr);
     if (staysScalar && !shapeOf(operand).isUniform())
       return emitLaneByLane(call, mask);
     operands.push_back(staysScalar ? scalarOf(operand) : vectorOf(operand));

@@ -75,7 +75,7 @@ void noteProgress(Kernel &kernel, Instruction &instruction) {
 }
 
 std::vector<Loop *> loopsThatMayNotEnd(Function &body, DominatorTree &dominators, LoopInfo &loops) {
-  const TargetLibraryInfoImpl libraries;
+  const TargetLibraryInfoImpl libraries(body.getParent()->getTargetTriple());
   TargetLibraryInfo library(libraries);
   AssumptionCache assumptions(body);
   ScalarEvolution evolution(body, library, assumptions, dominators, loops);

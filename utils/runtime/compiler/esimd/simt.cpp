@@ -28,7 +28,7 @@ void loopOverLanes(Function &function) {
   ReturnInst::Create(function.getContext(), end);
 
   for (ReturnInst *exit : returns) {
-    BranchInst::Create(bottom, exit);
+    BranchInst::Create(bottom, exit->getIterator());
     exit->eraseFromParent();
   }
   for (CallInst *call : esimd::callsNamed(function, "lane.id"))

@@ -1,6 +1,7 @@
 #include "compiler/module/translate.h"
 
 #include "compiler/backend.h"
+#include "compiler/kernel.h"
 #include "compiler/subprocess.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -13,26 +14,27 @@ using namespace llvm;
 namespace emu {
 namespace {
 
-/// The one found at build time, or else the one of that name on PATH.
 std::string translatorProgram() {
-  return sys::fs::can_execute(EMU_LLVM_SPIRV) ? EMU_LLVM_SPIRV
-                                              : sys::path::filename(EMU_LLVM_SPIRV).str();
+  const std::string self = sys::fs::getMainExecutable(nullptr, nullptr);
+  return (sys::path::parent_path(self) + "/sycl-emu-translate").str();
 }
 
 std::unique_ptr<Module> translateOne(std::string_view spirv, LLVMContext &context) {
   const MemoryFile input(spirv), output;
-  Process translator(
-      {translatorProgram(), "-r", "--spirv-target-env=SPV-IR", "/dev/stdin", "-o", "-"},
-      input.descriptor, output.descriptor);
+  Process translator({translatorProgram()}, input.descriptor, output.descriptor);
   // Some damaged modules make it loop or allocate without end. Sound ones need far less than this.
   translator.limit(2 + spirv.size() / 50'000, (1ULL << 30) + 1000 * spirv.size());
-  if (const std::optional<std::string> problem = translator.finish())
+  if (const std::optional<std::string> problem = translator.finish()) {
+    if (const StringRef rest = StringRef(*problem).split("unknown extension '").second;
+        !rest.empty())
+      throw Unsupported("the SPIR-V extension " + rest.split('\'').first);
     throw std::runtime_error("the SPIR-V module could not be read: " + *problem);
+  }
   const std::string bitcode = output.content();
   Expected<std::unique_ptr<Module>> module = parseBitcodeFile({bitcode, "module"}, context);
   if (!module)
     throw std::runtime_error("the SPIR-V module is invalid: " + toString(module.takeError()));
-  if (!StringRef((*module)->getTargetTriple()).starts_with("spir64"))
+  if ((*module)->getTargetTriple().getArch() != Triple::spir64)
     throw std::runtime_error("the SPIR-V module does not use 64-bit addresses");
   verify(**module, "in the SPIR-V module");
   return std::move(*module);

@@ -105,7 +105,7 @@ Value *gpuForm(Emitter &emit, CallInst &call, Primitive primitive) {
   case Primitive::FailAssertion:
     return reportAssertion(emit, operand(0));
   case Primitive::Barrier:
-    return intrinsic(emit, Intrinsic::nvvm_barrier_sync, {emit.int32(0)});
+    return intrinsic(emit, Intrinsic::nvvm_barrier_cta_sync_all, {emit.int32(0)});
   case Primitive::SubGroupBarrier:
     return intrinsic(emit, Intrinsic::nvvm_bar_warp_sync, {subGroupMask(emit)});
   case Primitive::Ballot:
@@ -121,18 +121,8 @@ Value *gpuForm(Emitter &emit, CallInst &call, Primitive primitive) {
   }
 }
 
-void annotate(Function &entry, StringRef property, unsigned value) {
-  LLVMContext &context = entry.getContext();
-  Constant *number = ConstantInt::get(Type::getInt32Ty(context), value);
-  entry.getParent()
-      ->getOrInsertNamedMetadata("nvvm.annotations")
-      ->addOperand(
-          MDNode::get(context, {ValueAsMetadata::get(&entry), MDString::get(context, property),
-                                ValueAsMetadata::get(number)}));
-}
-
 /// The argument block is its one parameter. With all calls inlined, no vector of i1 is ever passed
-/// to a function, which LLVM 19 gets wrong.
+/// to a function, which NVPTX has been known to get wrong.
 void makeEntry(Kernel &kernel) {
   LLVMContext &context = kernel.module.getContext();
   FunctionType *type =
@@ -145,9 +135,9 @@ void makeEntry(Kernel &kernel) {
              context, ArrayType::get(Type::getInt64Ty(context), kernel.argumentBytes / 8)));
   entry->splice(entry->end(), kernel.body);
   std::exchange(kernel.body, entry)->eraseFromParent();
-  annotate(*entry, "kernel", 1);
+  entry->setCallingConv(CallingConv::PTX_Kernel);
   // Keeps the registers few enough for the largest group.
-  annotate(*entry, "maxntidx", maxGroupSize);
+  entry->addFnAttr("nvvm.maxntid", std::to_string(maxGroupSize));
 }
 
 } // namespace

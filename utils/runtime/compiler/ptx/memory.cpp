@@ -29,7 +29,7 @@ void rebuildBlockAccess(Emitter &emit, MemIntrinsic &block) {
 }
 
 void fenceBefore(Kernel &kernel, Instruction *position) {
-  Emitter(kernel, position).CreateIntrinsic(Intrinsic::nvvm_membar_sys, {}, {});
+  Emitter(kernel, position).CreateIntrinsic(Intrinsic::nvvm_membar_sys, {});
 }
 
 /// Returns the order that the access had.

@@ -14,7 +14,7 @@ void lowerForGpu(Kernel &kernel);
 void linkLibdevice(Kernel &kernel);
 /// NVPTX has relaxed atomics and fences; the stronger orders are made of those.
 void spellOutOrdering(Kernel &kernel);
-/// LLVM 19 turns a large load that is only stored again into a copy at the store, whatever was
+/// NVPTX turns a large load that is only stored again into a copy at the store, whatever was
 /// written in between. This hides such pairs from it.
 void pinLargeLoads(Kernel &kernel);
 

@@ -5,6 +5,7 @@
 #include "engines/common/cache.h"
 #include "engines/common/compiler_client.h"
 #include "engines/common/specialize.h"
+#include "engines/common/tool_identity.h"
 
 #include <cstring>
 
@@ -34,8 +35,12 @@ CompiledProgram::CompiledProgram(Engine &engine, const std::vector<ModuleSource>
     request.moduleSizes.push_back(spirv.size());
     joined.append(reinterpret_cast<const char *>(spirv.data()), spirv.size());
   }
-  moduleKey = contentHash(joined) + EMU_COMPILER_IDENTITY;
+  moduleKey = contentHash(joined) + toolIdentity(compilerTools(), Cache::standard());
   module = ask<ModuleDescription>(keyOf(request), request, joined);
+  if (!module.header.unsupported.empty()) {
+    report({FindingKind::Unsupported, module.header.unsupported});
+    throw BuildError(module.header.unsupported);
+  }
   placeVariables();
 }
 

@@ -2,23 +2,14 @@
 
 #include "compiler/subprocess.h"
 #include "core/engine.h"
+#include "engines/common/tool_identity.h"
 
-#include <dlfcn.h>
-#include <filesystem>
 #include <mutex>
 #include <sys/socket.h>
 #include <unistd.h>
 
 namespace emu {
 namespace {
-
-/// The driver is in lib/, and a unit test in bin/ itself.
-std::string compilerPath() {
-  Dl_info self{};
-  dladdr(reinterpret_cast<void *>(&compilerPath), &self);
-  const std::filesystem::path folder = std::filesystem::path(self.dli_fname).parent_path();
-  return (folder / "../bin/sycl-emu-compile").lexically_normal();
-}
 
 class Compiler {
 public:
@@ -27,7 +18,8 @@ public:
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
       throw BuildError("cannot make a socket for the kernel compiler");
     try {
-      process.emplace(std::vector<std::string>{compilerPath(), "--serve"}, ends[1], ends[1]);
+      process.emplace(std::vector<std::string>{compilerTools().front(), "--serve"}, ends[1],
+                      ends[1]);
     } catch (const std::system_error &error) {
       close(ends[0]);
       close(ends[1]);

@@ -1,8 +1,12 @@
+#include "compiler/subprocess.h"
 #include "engines/common/cache.h"
+#include "engines/common/tool_identity.h"
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <fstream>
+#include <set>
 #include <thread>
 #include <unistd.h>
 
@@ -69,6 +73,40 @@ TEST_F(KernelCache, AFolderThatCannotBeMadeIsAlwaysAMiss) {
   const Cache nowhere("/dev/null/kernels", limit);
   nowhere.store(key, "code");
   EXPECT_EQ(nowhere.find(key), std::nullopt);
+}
+
+TEST_F(KernelCache, TheIdentityOfTheToolsChangesWithEachOfThem) {
+  fs::create_directories(folder);
+  const std::vector<fs::path> tools = {folder / "compiler", folder / "libdevice"};
+  std::set<std::string> seen;
+  for (const fs::path &tool : tools) {
+    std::ofstream(tool) << "old";
+    EXPECT_TRUE(seen.insert(toolIdentity(tools, cache)).second) << "made " << tool;
+    std::ofstream(tool) << "new";
+    fs::last_write_time(tool, fs::last_write_time(tool) + std::chrono::seconds(1));
+    EXPECT_TRUE(seen.insert(toolIdentity(tools, cache)).second) << "rewrote " << tool;
+    EXPECT_FALSE(seen.insert(toolIdentity(tools, cache)).second);
+  }
+  const std::string atHome = toolIdentity(tools, cache);
+  fs::remove(tools[0]);
+  EXPECT_EQ(toolIdentity(tools, cache), atHome) << "a bundle has no compiler";
+}
+
+TEST(CompilerTools, IncludeTheLibrariesThatTheTranslatorLoads) {
+  const std::vector<fs::path> tools = compilerTools();
+  const MemoryFile nothing, listing;
+  ASSERT_EQ(Process({"ldd", tools[1]}, nothing.descriptor, listing.descriptor).finish(),
+            std::nullopt);
+  std::istringstream words(listing.content());
+  int libraries = 0;
+  for (fs::path word; words >> word;)
+    if (word.is_absolute() && word.filename().string().starts_with("libLLVM")) {
+      ++libraries;
+      EXPECT_TRUE(std::ranges::any_of(tools, [&](const fs::path &tool) {
+        return fs::exists(tool) && fs::equivalent(tool, word);
+      })) << word;
+    }
+  EXPECT_EQ(libraries, 2);
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-// Two things that LLVM 19's NVPTX back end gets wrong must not reach it: a vector of i1 as a
+// Two things that LLVM's NVPTX back end has got wrong must not reach it: a vector of i1 as a
 // function's parameter, which loses lanes, and a large load that is stored after its memory has
 // changed, which becomes a late copy. Without a GPU the PTX is examined; on one, the results too.
 //
@@ -7,7 +7,7 @@
 // RUN: %{run} %t.out
 // RUN: %if emulator %{ rm -rf %t.ptx && mkdir %t.ptx %}
 // RUN: %if emulator %{ %{run} env SYCL_EMU_KEEP_PTX=%t.ptx %t.out %}
-// RUN: %if emulator %{ cat %t.ptx/* | FileCheck %s --implicit-check-not=.func --implicit-check-not=ld.u8 %}
+// RUN: %if emulator %{ cat %t.ptx/* | FileCheck %s --implicit-check-not=.func --implicit-check-not=ld.b8 %}
 // CHECK: .entry emu_kernel
 
 #include <suite/esimd.hpp>
