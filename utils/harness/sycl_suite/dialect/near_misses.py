@@ -5,25 +5,23 @@ import re
 DIRECTIVES = ("RUN", "REQUIRES", "UNSUPPORTED", "XFAIL", "ALLOW_RETRIES", "DEFINE", "REDEFINE")
 #: One letter from a directive, and common in comments on a program's output.
 _PLAIN_WORDS = {"FAIL", "DEFINED", "DEFINES"}
-_LINE = re.compile(
-    r"^[ \t]*(?://+|/?\*|#|;)?[ \t]*([A-Za-z][\w-]{1,15})([ \t]*[:;]|[ \t])(.*)", re.M
-)
+_LINE = re.compile(r"^[ \t/*#;]*([A-Za-z][\w-]{1,15})([ \t]*[:;]|[ \t])(.*)", re.M)
+_END = re.compile(r"\bEND\.\s*$", re.M)
 _SUBSTITUTION = re.compile(r"%(?:\{[\w-]+\}|clang|[sSt]\b)")
 _CONDITION = re.compile(r"\s*(?:\*|[!(]*[\w.=-]+\)*(?:\s*(?:,|&&|\|\|)\s*[!(]*[\w.=-]+\)*)*)\s*")
 
 
 def first_in(text: str, commands: str) -> str:
     """A message on the first such line. A word that the `commands` use is a FileCheck prefix."""
-    for line in _LINE.finditer(text.partition("END.")[0]):
+    for line in _LINE.finditer(_END.split(text, 1)[0]):
         word, mark, rest = line.groups()
         if mark == ":" and (word in DIRECTIVES or word in _PLAIN_WORDS):
             continue
         meant = _meant(word, mark, rest)
         if meant and not re.search(rf"prefix(?:es)?[= ]\S*\b{word}\b", commands):
             number = text.count("\n", 0, line.start()) + 1
-            return (
-                f"line {number}: '{word}{mark.rstrip()}' is no directive: did you mean '{meant}:'?"
-            )
+            found = word + mark.rstrip()
+            return f"line {number}: '{found}' is no directive: did you mean '{meant}:'?"
     return ""
 
 
@@ -37,9 +35,9 @@ def _meant(word: str, mark: str, rest: str) -> str:
         return nearest
     # In small letters or with no colon it could be prose or code, so the rest has to fit too.
     if nearest == "RUN":
-        fits = _SUBSTITUTION.match(rest.lstrip())
+        fits = bool(_SUBSTITUTION.match(rest.lstrip()))
     else:
-        fits = _CONDITION.fullmatch(rest) and not nearest.endswith("DEFINE")
+        fits = bool(_CONDITION.fullmatch(rest)) and not nearest.endswith("DEFINE")
     return nearest if fits and (mark.endswith(":") or word == nearest) else ""
 
 
