@@ -1,67 +1,33 @@
-"""Works out, from the text that a log has on one test, what kind of failure it was and where."""
+"""Works out, from the text that a log has on one test, what kind of failure it was."""
 
 import re
-import shlex
+from dataclasses import replace
 
-from sycl_suite.devices.names import ALIASES
-from sycl_suite.model import UNKNOWN_DEVICE, Attempt, Case, CaseOutcome, Outcome, Verdict
+from sycl_suite.logs import transcript
+from sycl_suite.model import Attempt, Case, CaseOutcome, Outcome, Verdict
 from sycl_suite.supervision.output import CappedOutput
 from sycl_suite.verdicts import signatures
 from sycl_suite.verdicts.failures import examine
 
-_EXIT_CODE = re.compile(r"^Exit Code: (-?\d{1,10})\b", re.MULTILINE)
-_SELECTOR = re.compile(r"""\b(?:ONEAPI_DEVICE_SELECTOR|SYCL_DEVICE_FILTER)=["']?([\w:*.]+)""")
-# How lit's shell, old and new, and bash -x echo a command.
-_COMMAND = re.compile(r"^(?:# executed command:|\$|\+) (?!\"?:\"? )(.+)", re.MULTILINE)
-_RUN_LINE = re.compile(r"""^(?:# |\$ ":" "|\+ : ')?RUN: at line \d""", re.MULTILINE)
 # What FileCheck was looking for, as opposed to what the test printed.
 _DIRECTIVE = re.compile(r"\bCHECK[\w-]*:")
 # How this suite's format lays out its attempts under plain lit.
 _OWN_ATTEMPT = re.compile(rf"^Attempt \d+: ({'|'.join(Outcome)})$\n?", re.MULTILINE)
 _OWN_COMMAND = re.compile(r"^tracked: .*\n+reproduce: (.+)", re.MULTILINE)
-_WINDOWS_EXCEPTIONS = 0xC0000000
-_KINDS = {
-    Outcome.HANG: re.compile(r"Reached timeout of \d|command reached timeout: True"),
-    Outcome.DEVICE_LOST: re.compile(
-        r"DEVICE_LOST|No device of requested type|No space left on device|GPU HANG"
-    ),
-    Outcome.BUILD_ERROR: re.compile(
-        r"\d errors? generated|linker command failed|(?:clang[+\w-]{0,6}|icp?x): error:"
-    ),
-    Outcome.CRASH: re.compile(
-        r"Segmentation fault|core dumped|Bus error|Illegal instruction|terminate called|Stack dump:"
-        r"|failed with exit status: (?:-\d|0xc0)"
-    ),
-}
+_TIMED_OUT = re.compile(r"Reached timeout of \d|command reached timeout: True")
+_FULL_DISK = "No space left on device"
+# The first that fits counts.
+_KINDS = [
+    (Outcome.DEVICE_LOST, rf"DEVICE_LOST|No device of requested type|GPU HANG|{_FULL_DISK}"),
+    (Outcome.CRASH, r"terminate called|Abort was called"),
+    (Outcome.BUILD_ERROR, r"linker command failed|(?:clang[+\w.-]{0,8}|icp?x): error:"),
+    (Outcome.BUILD_ERROR, r"\d errors? generated"),
+    (Outcome.CRASH, r"Segmentation fault|core dumped|Bus error|Illegal instruction|Stack dump:"),
+]
 # Many tests print a heading for each case and indent its result below.
 _SECTION = re.compile(r"^(\S.{0,200})\n((?:[ \t].*\n?)+)", re.MULTILINE)
 _FAILED = re.compile(r"\bfailed\b", re.IGNORECASE)
 _PASSED = re.compile(r"\bpassed\b", re.IGNORECASE)
-
-
-def split_name(name: str) -> tuple[str, str]:
-    """The test and, if it is there, the device in "suite :: test [device]"."""
-    name = name.partition(" :: ")[2] or name
-    named = name.endswith("]") and re.fullmatch(r"(.+) \[(\w+:\w+)\]", name)
-    return (named[1], named[2]) if named else (name, "")
-
-
-def device_in(output: str) -> str:
-    """The device of the last command that chose one, which is the command that failed."""
-    selectors = _SELECTOR.findall("\n".join(_COMMAND.findall(output))) or _SELECTOR.findall(output)
-    return str(ALIASES.get(selectors[-1], selectors[-1])) if selectors else UNKNOWN_DEVICE
-
-
-def command_in(output: str) -> str:
-    """The last command that ran."""
-    commands = _COMMAND.findall(output)
-    if not commands:
-        return ""
-    command = str(commands[-1][:2000])
-    try:
-        return shlex.join(shlex.split(command))
-    except ValueError:
-        return command
 
 
 def own_account(output: str) -> tuple[str, str]:
@@ -70,12 +36,17 @@ def own_account(output: str) -> tuple[str, str]:
     return (output.strip().partition("\n")[0], command[1]) if command else ("", "")
 
 
-def essential(output: str) -> str:
-    """`output` within bounds, and without the RUN lines that passed, whose words would mislead."""
+def plain(output: str) -> str:
+    """`output` within bounds, and without colours, blank lines or spaces at the ends of lines."""
     kept = CappedOutput()
     kept.add(output.encode(errors="replace"))
-    output = signatures.ESCAPES.sub("", kept.text()).replace("\r\n", "\n")
-    starts = [line.start() for line in _RUN_LINE.finditer(output)]
+    lines = map(str.rstrip, signatures.ESCAPES.sub("", kept.text()).splitlines())
+    return "".join(f"{line}\n" for line in lines if line)
+
+
+def essential(output: str) -> str:
+    """`output` without the RUN lines that passed, whose words would mislead."""
+    starts = [line.start() for line in transcript.RUN_LINE.finditer(output)]
     if len(starts) < 2:
         return output
     lines = output.count("\n", starts[0], starts[-1])
@@ -91,30 +62,45 @@ def from_output(claim: Verdict, output: str, outcome: Outcome | None = None) -> 
     if own := _OWN_ATTEMPT.split(output)[1:]:
         pairs = zip(own[::2], own[1::2], strict=True)
         return [examine(Attempt(Outcome(kind), output=text)) for kind, text in pairs]
-    found = _EXIT_CODE.search(output)
-    exit_code = int(found[1]) if found else None
-    outcome = outcome or (Outcome.HANG if claim is Verdict.HANG else _outcome(output, exit_code))
-    cases = _sections(output) if outcome is Outcome.FAIL else []
-    attempt = examine(Attempt(outcome, output=output, exit_code=exit_code, cases=cases))
+    end = transcript.ending(output)
+    outcome = outcome or (Outcome.HANG if claim is Verdict.HANG else _outcome(end))
+    cases = _sections(end.output) if outcome is Outcome.FAIL else []
+    attempt = examine(Attempt(outcome, output=end.output, exit_code=end.exit_code, cases=cases))
     if claim is Verdict.FLAKY:
         return [attempt, Attempt(Outcome.PASS)]
     return [attempt]
 
 
-def _outcome(output: str, exit_code: int | None) -> Outcome:
-    # A warning may mention any of these without being it.
-    lines = (line for line in output.splitlines() if not signatures.is_warning(line))
-    text = "\n".join(line for line in lines if not _DIRECTIVE.search(line))
-    for outcome, sign in _KINDS.items():
-        if sign.search(text):
+def lost_the_device(attempt: Attempt) -> bool:
+    """A full disk is the machine's fault whatever the other tests did."""
+    return attempt.outcome is Outcome.DEVICE_LOST and _FULL_DISK not in attempt.output
+
+
+def blame_the_test(attempt: Attempt) -> None:
+    """Makes the loss of the device an ordinary failure."""
+    attempt.outcome = Outcome.CRASH if transcript.died(attempt.exit_code) else Outcome.FAIL
+    attempt.failures = [
+        replace(failure, outcome=attempt.outcome) if not failure.case else failure
+        for failure in attempt.failures
+    ]
+
+
+def _outcome(end: transcript.Ending) -> Outcome:
+    if _TIMED_OUT.search(end.output):
+        return Outcome.HANG
+    for outcome, sign in _KINDS:
+        lines = signatures.without_echoes(end.output) if re.search(sign, end.output) else ()
+        # A warning or a command may mention it without being it.
+        signs = (line for line in lines if re.search(sign, line))
+        if any(not signatures.is_warning(line) and not _DIRECTIVE.search(line) for line in signs):
             return outcome
-    died = signatures.signal_name(exit_code) or (exit_code or 0) % 2**32 >= _WINDOWS_EXCEPTIONS
-    return Outcome.CRASH if died else Outcome.FAIL
+    return Outcome.CRASH if signatures.signal_name(end.exit_code) else Outcome.FAIL
 
 
 def _sections(output: str) -> list[Case]:
     cases = []
-    for heading, body in _SECTION.findall(re.sub(r"\n+(?:# \| )?", "\n", output)):
+    printed = "\n".join(filter(None, signatures.without_echoes(output)))
+    for heading, body in _SECTION.findall(printed):
         lines = signatures.telling_lines(body)
         if not signatures.telling_lines(heading):
             continue

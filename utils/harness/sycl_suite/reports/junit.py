@@ -26,6 +26,7 @@ def render(run: Run) -> str:
     root = Element("testsuites", name="sycl-suite")
     for device, results in sorted(by_device.items()):
         suite = _add(root, "testsuite", name=device)
+        _add(_add(suite, "properties"), "property", name="toolchain", value=run.toolchain)
         for result in results:
             _add_case(suite, result)
         _count(suite)

@@ -46,7 +46,11 @@ def headline(run: Run) -> str:
 
 
 def counts(run: Run) -> dict[Verdict, int]:
-    found = Counter(result.verdict for result in run.results)
+    found: Counter[Verdict] = Counter()
+    for result in run.results:
+        # A log may count its passes without naming them.
+        unnamed = re.fullmatch(r"\((\d+) more tests\)", result.test)
+        found[result.verdict] += int(unnamed[1]) if unnamed else 1
     return {verdict: found[verdict] for verdict in Verdict if found[verdict]}
 
 

@@ -94,3 +94,15 @@ def desk(tmp_path, monkeypatch, capsys):
 def toolchains(machine):
     """Makes copies of the made-up toolchain, under these names."""
     return lambda *names: [shutil.copytree(machine.prefix, machine.top / name) for name in names]
+
+
+@pytest.fixture
+def triage(desk):
+    def triage(text, *options):
+        path, report = desk.folder / "ci.log", desk.folder / "triage.json"
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        triage.report = report
+        triage.status, triage.text = desk.command("triage", path, "--json", report, *options)
+        return {r.test: r for r in result_file.load(report).results} if report.exists() else None
+
+    return triage

@@ -1,7 +1,9 @@
+import gzip
 import io
 import json
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
@@ -48,19 +50,8 @@ command timed out: 1200 seconds without output running make check, attempting to
 """
 
 
-@pytest.fixture
-def triage(desk):
-    def triage(text, *options):
-        path, report = desk.folder / "ci.log", desk.folder / "triage.json"
-        path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        triage.status, triage.text = desk.command("triage", path, "--json", report, *options)
-        return {r.test: r for r in result_file.load(report).results} if report.exists() else None
-
-    return triage
-
-
 def gist(results):
-    return {test: (r.device, r.outcome, r.verdict, r.causes) for test, r in results.items()}
+    return {test: (r.device, r.verdict, r.causes, len(r.attempts)) for test, r in results.items()}
 
 
 def test_a_failure_is_pinned_to_its_cases_and_device(triage):
@@ -89,9 +80,9 @@ def report(*run_lines):
             "CHECK: DEVICE_LOST",
         ),
         (
-            ["# error: command failed with exit status: -11\n# | error: '<stdin>' is empty."],
+            ["# error: command failed with exit status: -11\n# | FileCheck error: it is empty."],
             "crash",
-            "is empty",
+            "killed by SIGSEGV",
         ),
     ],
 )
@@ -131,6 +122,13 @@ def test_silence_is_a_hang_and_the_warning_is_not_its_cause(triage, desk):
     assert hang.reason.endswith("did not report: Basic/c.cpp")
 
 
+def zipped(files):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return data.getvalue()
+
+
 def prefixed(prefix):
     return lambda text: "".join(prefix.format(n) + s for n, s in enumerate(text.splitlines(True)))
 
@@ -141,7 +139,12 @@ def prefixed(prefix):
     [
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: text.replace("FAIL:", "\x1b[1;31mFAIL\x1b[0m:").replace("\n", "\x1b[K\n"),
-        lambda text: b"\xff\xfe junk\n" + text.encode(),
+        lambda text: b"\xfe junk\n" + text.encode(),
+        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: b"started\r\n" + text.encode("utf-16"),
+        lambda text: text.replace("\n", "  \n"),
+        lambda text: gzip.compress(text.encode()),
+        lambda text: zipped({"0_e2e.txt": text, "e2e/3_Test.txt": text, "1_lint.txt": "fine"}),
         lambda text: "make: building\n" * 20_000 + text.rstrip(),
         lambda text: text.replace("\n", "\r\r\n"),
         prefixed("2026-03-01T10:00:{:02}.1234567Z "),
@@ -201,6 +204,7 @@ def test_limits(triage, monkeypatch):
     monkeypatch.setattr(log, "MOST_PASSES", 2)
     monkeypatch.setattr(log, "MOST_FAILURES", 2)
     assert "(3 more tests)" in triage(lit_run(5, *(f"PASS: S :: {n}" for n in range(5))))
+    assert "(5 pass)" in triage.text
     triage(lit_run(3, *(f"FAIL: S :: {n}" for n in range(3))))
     assert (triage.status, "more than 2 failing tests" in triage.text) == (2, True)
 
@@ -215,7 +219,7 @@ STOCK = {
         "build-error",
         "regression",
     ),
-    "lost": ("sh -c 'echo UR_RESULT_ERROR_DEVICE_LOST; exit 1'", "device-lost", "infrastructure"),
+    "lost": ("sh -c 'echo No space left on device; exit 1'", "device-lost", "infrastructure"),
     "xpass": ("true\nXFAIL: *", "pass", "fixed"),
     "skip": ("true\nREQUIRES: moon", "skipped", "skipped"),
 }
