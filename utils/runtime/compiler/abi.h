@@ -12,7 +12,7 @@
 namespace emu {
 
 inline constexpr std::uint32_t maxGroupSize = 1024;
-inline constexpr std::uint32_t maxLocalBytes = 64 * 1024;
+inline constexpr std::uint32_t maxLocalBytes = 128 * 1024;
 inline constexpr std::uint32_t maxArgumentBytes = 2048;
 inline constexpr std::uint32_t maxPrivateBytes = 4 << 20;
 inline constexpr std::uint32_t defaultSubGroupSize = 16;
@@ -62,12 +62,9 @@ inline std::vector<std::uint32_t> argumentOffsets(const std::vector<Parameter> &
   return offsets;
 }
 
-/// The addresses at which one access in the code is known to be valid: `limit` of them from `low`
-/// on, in steps of the access's alignment.
-struct Window {
-  std::uint64_t low = 0;
-  std::uint64_t limit = 0;
-};
+/// The checks of kernels. Each has a folder in kernel_checks/.
+enum class CheckId : std::uint8_t { Bounds, Races, Uninitialised, UndefinedBehaviour };
+inline constexpr std::size_t checkCount = 4;
 
 /// A thread is one work-item, or one sub-group when the kernel is widened. Its point is the index
 /// of the site at which it paused, or one of these.
@@ -82,7 +79,7 @@ struct GroupContext {
   std::byte *frames;             ///< Each thread's private memory and saved values.
   std::uint32_t *points;         ///< By thread.
   const std::uint32_t *localIds; ///< Three rows of maxGroupSize: x, y and z by local index.
-  Window *windows;               ///< By site.
+  void *checkStates[checkCount]; ///< By CheckId.
   std::uint32_t groupId[3];
   std::uint32_t thread;     ///< The running one.
   std::uint32_t loop;       ///< The site of the loop that it entered last, or startPoint.
@@ -94,5 +91,7 @@ using KernelEntry = bool (*)(GroupContext *, std::uint32_t first, std::uint32_t 
 
 /// The lane of an access that is not part of an ESIMD gather, scatter or atomic.
 inline constexpr std::uint32_t noLane = ~0U;
+/// In a Sync, for a barrier that has no name, and whose phases each work-item can count.
+inline constexpr std::uint32_t noBarrier = ~0U;
 
 } // namespace emu

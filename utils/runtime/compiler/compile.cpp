@@ -2,6 +2,7 @@
 
 #include "compiler/backend.h"
 #include "compiler/cpu/cpu.h"
+#include "compiler/cpu/stages.h"
 #include "compiler/faults/inject.h"
 #include "compiler/lowering/lowering.h"
 #include "compiler/module/isolate.h"
@@ -12,6 +13,17 @@
 using namespace llvm;
 
 namespace emu {
+namespace {
+
+/// An access is checked even if nothing depends on it.
+void simplifyKeepingLoads(Kernel &kernel, const Backend &backend, StringRef pipeline) {
+  if (kernel.variant.checks)
+    holdLoads(kernel);
+  backend.run(kernel.module, pipeline);
+  releaseLoads(kernel);
+}
+
+} // namespace
 
 std::string compileKernel(std::string_view bitcode, const Request &request, LLVMContext &context) {
   Module &module = *cantFail(getLazyBitcodeModule({bitcode, "module"}, context)).release();
@@ -20,12 +32,13 @@ std::string compileKernel(std::string_view bitcode, const Request &request, LLVM
   Kernel kernel{module, request.variant};
   try {
     isolate(kernel, request.kernel);
+    prepareChecks(kernel);
     // At -O0, operands that have to be constants are still in variables.
-    backend.run(module, "function(sroa,instsimplify,simplifycfg)");
+    simplifyKeepingLoads(kernel, backend, "function(sroa,instsimplify,simplifycfg)");
     bindVariables(kernel);
     lowerBuiltins(kernel);
     injectFault(kernel);
-    backend.run(module, "function(sroa,adce,early-cse,simplifycfg)");
+    simplifyKeepingLoads(kernel, backend, "function(sroa)");
     const std::string code = request.variant.target == ptxTarget ? compileForPtx(kernel, backend)
                                                                  : compileForCpu(kernel, backend);
     return encode(kernel.code, code);

@@ -174,6 +174,25 @@ void Emitter::barrier() {
   primitive(Primitive::Barrier, getVoidTy(), {newSite(SiteKind::Barrier)});
 }
 
+void Emitter::sync(SyncOrigin origin, Scope participants, Value *scope, Value *semantics,
+                   Value *barrier) {
+  if (kernel.variant.checks)
+    primitive(Primitive::Sync, getVoidTy(),
+              {int32(static_cast<std::uint32_t>(origin)), scopeValue(participants),
+               scope ? scope : scopeValue(participants),
+               semantics ? semantics : getInt32(semantics::full),
+               barrier ? barrier : getInt32(noBarrier)});
+}
+
+Value *Emitter::groupFunction(Scope participants, function_ref<Value *()> body) {
+  const bool subGroup = participants == Scope::SubGroup;
+  sync(subGroup ? SyncOrigin::Arrival : SyncOrigin::GroupFunction, participants);
+  Value *result = body();
+  if (subGroup)
+    sync(SyncOrigin::GroupFunction, participants);
+  return result;
+}
+
 Expr Emitter::shuffle(Value *value, Value *lane) {
   const Expr source = (*this)(lane).resized(32) & (kernel.code.subGroupSize - 1);
   const Expr whole = (*this)(value);

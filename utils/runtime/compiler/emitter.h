@@ -17,6 +17,7 @@ public:
   Expr operator()(llvm::Value *value) { return {*this, value}; }
   Expr int32(std::uint32_t value) { return (*this)(getInt32(value)); }
   Expr int64(std::uint64_t value) { return (*this)(getInt64(value)); }
+  llvm::Value *scopeValue(Scope scope) { return getInt32(static_cast<std::uint32_t>(scope)); }
   Expr primitive(Primitive primitive, llvm::Type *result,
                  llvm::ArrayRef<llvm::Value *> operands = {}, llvm::StringRef suffix = {});
   /// Calls a function that the engine supplies.
@@ -69,7 +70,13 @@ public:
   Expr localScratch(const std::string &name, std::uint64_t size);
 
   Expr newSite(SiteKind kind);
+  /// Makes the work-items wait. It tells the checks nothing: sync() does.
   void barrier();
+  /// Tells the checks that memory is ordered here. By default all of it is, among the participants.
+  void sync(SyncOrigin origin, Scope participants, llvm::Value *scope = nullptr,
+            llvm::Value *semantics = nullptr, llvm::Value *barrier = nullptr);
+  /// Emits a group function, with what the checks have to know of it.
+  llvm::Value *groupFunction(Scope participants, llvm::function_ref<llvm::Value *()> body);
   /// The `value`, of any type, that the sub-group's work-item `lane` passes.
   Expr shuffle(llvm::Value *value, llvm::Value *lane);
 

@@ -39,6 +39,10 @@ struct Kernel {
   std::uint32_t argumentBytes = 0;
   /// Whether it has group functions that part of a sub-group may call, which needs lock-step.
   bool hasPartialGroups = false;
+  /// Whether it may rely on lock-step, which it gets unless its work-items wait on one another.
+  bool wantsLockStep = false;
+  /// How many ESIMD instructions with lanes have been lowered.
+  std::uint32_t laneInstructions = 0;
 
   const llvm::DataLayout &layout() const { return module.getDataLayout(); }
 

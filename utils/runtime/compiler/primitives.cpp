@@ -28,10 +28,14 @@ void describeEffects(Function &function, Primitive primitive) {
     function.setOnlyAccessesInaccessibleMemory();
     break;
   case Primitive::Clock:
+  case Primitive::Sync:
+  case Primitive::Access:
+  case Primitive::Hold:
   case Primitive::Check:
   case Primitive::CheckArrival:
     function.setOnlyAccessesInaccessibleMemory();
     break;
+  case Primitive::Hook:
   case Primitive::Print:
   case Primitive::FailAssertion:
     break;

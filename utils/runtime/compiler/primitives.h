@@ -17,23 +17,30 @@ enum class Primitive : std::uint8_t {
   SubGroupId,      ///< i64 ()
   SubGroupLocalId, ///< i64 ()
   Object,          ///< ptr (ptr): the same pointer, as the start of a variable.
-  OfLane,    ///< ptr (ptr, i32 lane): the same pointer, as one ESIMD lane's. Access it directly.
-  IsPrivate, ///< i1 (i64 address)
-  Math,      ///< T (T...): a function of the C library, by element. Its name is a suffix.
-  Clock,     ///< i64 ()
-  Print,     ///< i32 (i64 format, ptr arguments, i32 size)
+  IsPrivate,       ///< i1 (i64 address)
+  Math,            ///< T (T...): a function of the C library, by element. Its name is a suffix.
+  Clock,           ///< i64 ()
+  Print,           ///< i32 (i64 format, ptr arguments, i32 size)
   FailAssertion,   ///< void (ptr FailedAssertion)
   Barrier,         ///< void (i32 site)
   SubGroupBarrier, ///< void (i32 site)
   Shuffle,         ///< i32 (i32 site, i32 value, i32 lane)
   Ballot, ///< i32 (i1): a bit for each work-item of the sub-group that is here, and passes true.
 
+  // What the checks go by, so only under them. marks.h gives them in a handier form.
+  OfLane, ///< ptr (ptr, i32 lane, i32 instruction): the same pointer, for one ESIMD lane's access.
+  Atomic, ///< ptr (ptr, i32 scope, i32 semantics, i32 semantics on failure): likewise.
+  Sync,   ///< void (i32 origin, i32 participants, i32 scope, i32 semantics, i32 barrier)
+  Access, ///< void (i32 site, ptr, i64 size, i32 lane)
+  Hold,   ///< void (T): a use of a value that the program may not need.
+
   // Made by the CPU back end for itself.
   Context,      ///< ptr (): the GroupContext.
   Thread,       ///< i64 ()
   Lane,         ///< i64 (): the work-item's place in its thread.
   Pause,        ///< void (i32 site)
-  Check,        ///< void (CheckOperand...)
+  Check,        ///< T (...): a check's own; see check_pass.h.
+  Hook,         ///< T (...): a call of the engine. The hook's name is a suffix.
   CheckArrival, ///< void (i32 site, i32 lanes that arrived, i32 lanes)
 };
 
@@ -43,6 +50,12 @@ llvm::CallInst *emitPrimitive(llvm::IRBuilderBase &builder, Primitive primitive,
 
 std::optional<Primitive> primitiveOf(const llvm::Value *value);
 llvm::StringRef primitiveSuffix(const llvm::CallInst &call);
+
+/// An operand of a primitive that is always a constant.
+template <typename T = std::uint64_t>
+T constantOperand(const llvm::CallInst &call, unsigned index) {
+  return static_cast<T>(llvm::cast<llvm::ConstantInt>(call.getArgOperand(index))->getZExtValue());
+}
 
 /// The calls of one primitive.
 std::vector<llvm::CallInst *> callsOf(llvm::Function &function, Primitive primitive);

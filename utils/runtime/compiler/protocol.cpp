@@ -6,8 +6,8 @@
 
 namespace emu {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, target, fault, checks, seeded, optimised, widened,
-                                   rowSubGroups, fullSubGroups)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, target, fault, checks, checkIds, seeded, optimised,
+                                   widened, rowSubGroups, fullSubGroups)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, moduleSizes, kernel, variant)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Span, offset, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Relocation, at, target)
@@ -18,10 +18,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, parameters, requiredGroupSi
                                    usesAtomic64)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModuleDescription, unsupported, kernels, variables, relocations,
                                    variableBytes, unresolvedImports)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, kind, line, alignment, promise, privateBytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, kind, line, bytes, alignment, promise, privateBytes, scope,
+                                   updates)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelCode, unsupported, sites, localVariables, localBytes,
-                                   subGroupSize, esimd, width, frameBytes, pauses, polls, entry,
-                                   imports)
+                                   subGroupSize, esimd, width, frameBytes, pauses, polls,
+                                   checkFacts, entry, imports)
 
 namespace {
 

@@ -1,6 +1,8 @@
 // What the engines ask of sycl-emu-compile, and what it answers. Answers are cached as they are.
 #pragma once
 
+#include "compiler/abi.h"
+#include "compiler/memory_model.h"
 #include "core/engine.h"
 
 #include <compare>
@@ -19,13 +21,15 @@ inline constexpr std::string_view ptxEntry = "emu_kernel";
 struct Variant {
   std::string target; ///< ptxTarget, or a level such as "x86-64-v3".
   std::string fault = {};
-  bool checks = false;
-  bool seeded = false;        ///< Pause at every atomic.
+  bool checks = false;        ///< Any at all: device memory is tagged, and barriers are watched.
+  std::uint32_t checkIds = 0; ///< A bit for each CheckId that is on.
+  bool seeded = false;        ///< Pause before accesses to memory that others may use.
   bool optimised = false;     ///< Spend compile time.
   bool widened = false;       ///< Run a sub-group as one vector, if the kernel allows it.
   bool rowSubGroups = false;  ///< A sub-group's work-items differ in x alone.
   bool fullSubGroups = false; ///< The last sub-group is no smaller than the others.
 
+  bool has(CheckId id) const { return checkIds >> static_cast<unsigned>(id) & 1; }
   auto operator<=>(const Variant &) const = default;
 };
 
@@ -64,15 +68,18 @@ struct ModuleDescription {
   std::vector<std::string> unresolvedImports;
 };
 
+/// It begins as AccessKind does.
 enum class SiteKind : std::uint8_t {
   Read,
   Write,
-  Atomic,
+  AtomicRead,
+  AtomicWrite,
   Barrier,
   SubGroupBarrier,
   Poll,  ///< The back edge of a loop that waits on memory.
-  Yield, ///< Before an atomic, under a seed.
+  Yield, ///< Before an access, under a seed.
   Loop,
+  Other, ///< One that a check adds for itself.
 };
 
 /// What a pointer's type promises of the memory behind it.
@@ -82,9 +89,14 @@ enum class Promise : std::uint8_t { None, DeviceOnly, HostOnly, Local };
 struct Site {
   SiteKind kind = SiteKind::Read;
   std::string line = {};
+  std::uint64_t bytes = 0; ///< Of an access; zero if that varies.
   std::uint32_t alignment = 1;
   Promise promise = Promise::None;
   std::uint64_t privateBytes = 0; ///< The size of the private object accessed, if it is one.
+  Scope scope = Scope::Device;    ///< Of an atomic access.
+  bool updates = false;           ///< A write that also stands for the read just before it.
+
+  AccessKind access() const { return static_cast<AccessKind>(kind); }
 };
 
 struct KernelCode {
@@ -100,6 +112,8 @@ struct KernelCode {
   std::uint32_t frameBytes = 0;
   bool pauses = false;
   bool polls = false;
+  /// By CheckId: what the check's pass has to tell its runtime half.
+  std::array<std::vector<std::uint64_t>, checkCount> checkFacts;
   std::uint32_t entry = 0;
   std::vector<std::string> imports; ///< The image starts with a slot for the address of each.
 };

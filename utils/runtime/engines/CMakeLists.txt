@@ -7,7 +7,8 @@ set_property(SOURCE common/tool_identity.cpp PROPERTY COMPILE_DEFINITIONS
              EMU_TRANSLATOR_LIBRARY="${SYCL_EMU_TRANSLATOR_LIBRARY}"
              EMU_TRANSLATOR_LLVM="${SYCL_EMU_TRANSLATOR_LLVM}" EMU_LIBDEVICE="${SYCL_EMU_LIBDEVICE}")
 
-file(GLOB sources CONFIGURE_DEPENDS common/*.cpp cpu/*.cpp cuda/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS common/*.cpp cpu/*.cpp cuda/*.cpp ../kernel_checks/monitors.cpp
+     ../kernel_checks/*/runtime/*.cpp)
 add_library(emu_engines STATIC ${sources})
 target_include_directories(emu_engines SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(emu_engines PRIVATE emu_protocol sleef::sleef fmt::fmt-header-only Threads::Threads

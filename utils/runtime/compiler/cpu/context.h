@@ -1,4 +1,4 @@
-// How compiled code reaches its GroupContext, and tests an access against it.
+// How compiled code reaches its GroupContext.
 #pragma once
 
 #include "compiler/emitter.h"
@@ -24,18 +24,5 @@ inline Expr loadInvariant(Emitter &emit, llvm::Type *type, llvm::Value *pointer)
 inline Expr contextPointer(Emitter &emit, std::size_t offset) {
   return loadInvariant(emit, emit.getPtrTy(), contextField(emit, offset));
 }
-
-enum CheckOperand : std::uint8_t {
-  CheckedSite,
-  CheckedPosition, ///< The address; for a private variable, the offset into it.
-  CheckedAddress,
-  CheckedSize,
-  CheckedRoot,
-  CheckedItem,
-  CheckedLane,
-};
-
-/// The quick test of a Check, for one position or a vector. False leaves the matter to the engine.
-Expr isKnownValid(Emitter &emit, const llvm::CallInst &check, const Expr &position);
 
 } // namespace emu

@@ -1,8 +1,8 @@
 #include "compiler/cpu/cpu.h"
 
 #include "compiler/cpu/context.h"
-#include "compiler/cpu/roots.h"
 #include "compiler/cpu/stages.h"
+#include "compiler/roots.h"
 
 #include <llvm/IR/DebugInfo.h>
 
@@ -48,18 +48,17 @@ bool isVectorCodeAlready(Kernel &kernel) {
          none_of(instructions(kernel.body), gainsFromLanes);
 }
 
-/// Only lanes in lock-step know which of them have come the same way.
-bool asksWhoIsThere(Kernel &kernel) {
-  return kernel.hasPartialGroups || !callsOf(*kernel.body, Primitive::Ballot).empty();
-}
-
 void instrument(Kernel &kernel, const Backend &backend) {
   markArgumentsInvariant(kernel);
-  if (kernel.variant.checks)
-    insertChecks(kernel);
-  removeTraps(kernel);
   backend.run(kernel.module, "function(loop-simplify)");
+  const Marks marks = markAccesses(kernel);
   insertPauses(kernel);
+  insertChecks(kernel, marks);
+  if (kernel.variant.seeded)
+    insertYields(kernel, marks);
+  eraseMarks(kernel);
+  removeTraps(kernel);
+  backend.run(kernel.module, "function(sroa,adce,early-cse,simplifycfg)");
   markLocalAtomics(kernel);
   StripDebugInfo(kernel.module);
 }
@@ -74,7 +73,7 @@ void optimise(Kernel &kernel, const Backend &backend) {
   // Lanes in lock-step cannot wait on one another.
   const bool wanted =
       !kernel.code.esimd && !kernel.code.polls &&
-      (asksWhoIsThere(kernel) || (kernel.variant.widened && !isVectorCodeAlready(kernel)));
+      (kernel.wantsLockStep || (kernel.variant.widened && !isVectorCodeAlready(kernel)));
   if (wanted)
     backend.scalarise(*kernel.body);
   if (wanted && canWiden(kernel))
@@ -99,8 +98,8 @@ void optimise(Kernel &kernel, const Backend &backend) {
 std::string compileForCpu(Kernel &kernel, const Backend &backend) {
   useWholeRegisters(*kernel.body);
   instrument(kernel, backend);
-  if (asksWhoIsThere(kernel) || (kernel.variant.optimised &&
-                                 kernel.body->getInstructionCount() <= maxOptimisedInstructions)) {
+  if (kernel.wantsLockStep || (kernel.variant.optimised &&
+                               kernel.body->getInstructionCount() <= maxOptimisedInstructions)) {
     optimise(kernel, backend);
   } else {
     mapToThreads(kernel);

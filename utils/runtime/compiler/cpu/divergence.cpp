@@ -186,7 +186,7 @@ Shape Divergence::infer(const Instruction &instruction) const {
     return {Shape::Strided, isInternal(*variable) ? 0 : std::int64_t(bytesPerLane(*variable))};
   if (primitiveOf(&instruction) == Primitive::Lane)
     return {Shape::Strided, 1};
-  if (primitiveOf(&instruction) == Primitive::Ballot)
+  if (is_contained({Primitive::Ballot, Primitive::Check}, primitiveOf(&instruction)))
     return {};
   if (primitiveOf(&instruction) == Primitive::Shuffle)
     return shapeOf(instruction.getOperand(2)).isUniform() ? Shape{} : varying;

@@ -1,4 +1,5 @@
 // The primitives that are left at the end: most become calls of engines/cpu/hooks.cpp.
+#include "compiler/cpu/check_pass.h"
 #include "compiler/cpu/context.h"
 #include "compiler/cpu/stages.h"
 
@@ -9,25 +10,8 @@ using namespace llvm;
 namespace emu {
 namespace {
 
-Expr callHook(Emitter &emit, StringRef name, Type *result, ArrayRef<Value *> operands) {
-  return emit(emit.callExternal(name, result, operands));
-}
-
-/// The hook gets the group first, and returns false to end the launch.
-void failUnless(Emitter &emit, StringRef hook, SmallVector<Value *> operands) {
-  Function &entry = *emit.kernel.body;
-  operands.insert(operands.begin(), entry.getArg(0));
-  const Expr passed = callHook(emit, hook, emit.getInt8Ty(), operands);
-  emit.onlyIf(passed.is(0), [&] {
-    Instruction *end = &*emit.GetInsertPoint();
-    emit.CreateRet(emit.getFalse());
-    end->eraseFromParent();
-  });
-}
-
 Value *lowerPrimitive(Emitter &emit, CallInst &call, Primitive primitive) {
   const auto operand = [&](unsigned i) { return emit(call.getArgOperand(i)); };
-  Value *group = emit.kernel.body->getArg(0);
   switch (primitive) {
   case Primitive::Arguments: {
     const Expr block = contextPointer(emit, offsetof(GroupContext, arguments));
@@ -44,20 +28,15 @@ Value *lowerPrimitive(Emitter &emit, CallInst &call, Primitive primitive) {
   case Primitive::Object:
     return emit.CreateAddrSpaceCast(operand(0), call.getType());
   case Primitive::IsPrivate:
-    return callHook(emit, "emu_is_private", emit.getInt8Ty(), {group, operand(0)}).isNot(0);
+    return callHook(emit, "emu_is_private", emit.getInt8Ty(), {operand(0)}).isNot(0);
   case Primitive::Clock:
     return emit.CreateIntrinsic(call.getType(), Intrinsic::readcyclecounter, {});
   case Primitive::Print:
     return callHook(emit, "emu_print", call.getType(), {operand(0), operand(1), operand(2)});
   case Primitive::FailAssertion:
-    return callHook(emit, "emu_fail_assertion", call.getType(), {group, operand(0)});
+    return callHook(emit, "emu_fail_assertion", call.getType(), {operand(0)});
   case Primitive::Check:
-    emit.rarely(~isKnownValid(emit, call, operand(CheckedPosition)), [&] {
-      failUnless(emit, "emu_check_access",
-                 {operand(CheckedSite), operand(CheckedAddress), operand(CheckedSize),
-                  operand(CheckedRoot), operand(CheckedItem), operand(CheckedLane)});
-    });
-    return nullptr;
+    return passOf(call).lower(emit, call);
   case Primitive::CheckArrival:
     emit.rarely(operand(1).isNot(operand(2)), [&] {
       failUnless(emit, "emu_fail_partial_barrier", {operand(0), operand(1), operand(2)});
@@ -77,6 +56,12 @@ void lowerPrimitives(Kernel &kernel) {
       if (Value *result = lowerPrimitive(emit, *call, *primitive); result != call)
         replace(call, result);
     }
+  for (CallInst *call : callsOf(*kernel.body, Primitive::Hook)) {
+    SmallVector<Value *> operands{kernel.body->getArg(0)};
+    append_range(operands, call->args());
+    replace(call,
+            Emitter(kernel, call).callExternal(primitiveSuffix(*call), call->getType(), operands));
+  }
   for (CallInst *call : callsOf(*kernel.body, Primitive::Context))
     replace(call, kernel.body->getArg(0));
 }

@@ -1,7 +1,7 @@
 // Stores the lanes' copies of a private array element by element, so that an access with the same
 // index in every lane is one vector.
-#include "compiler/cpu/roots.h"
 #include "compiler/cpu/stages.h"
+#include "compiler/roots.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IntrinsicInst.h>

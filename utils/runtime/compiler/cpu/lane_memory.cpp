@@ -1,5 +1,4 @@
 // The memory accesses of a widened thread: as one block where the lanes' addresses allow it.
-#include "compiler/cpu/context.h"
 #include "compiler/cpu/lanes.h"
 
 #include <llvm/IR/IntrinsicInst.h>
@@ -58,23 +57,6 @@ Value *LaneEmitter::emitUpdate(AtomicRMWInst &update, Value *mask) {
   return copy(update, [&](Value *operand) -> Value * {
     return operand == update.getValOperand() ? total : scalarOf(operand);
   });
-}
-
-void LaneEmitter::emitCheck(CallInst &check, Value *mask) {
-  Value *position = check.getArgOperand(CheckedPosition);
-  const Shape shape = shapeOf(position);
-  const std::uint32_t site = cast<ConstantInt>(check.getArgOperand(CheckedSite))->getZExtValue();
-  const auto checkEach = [&] {
-    const Expr doubtful = among(mask, ~isKnownValid(*this, check, vectorOf(position)));
-    rarely(anyLane(doubtful), [&] { emitLaneByLane(check, doubtful); });
-  };
-  if (shape.kind == Shape::Varying || !isInt<32>(shape.stride) ||
-      shape.stride % kernel.code.sites[site].alignment != 0)
-    return checkEach();
-  const Expr first = scalarOf(position), last = first + shape.stride * (width - 1);
-  const Expr valid =
-      isKnownValid(*this, check, first) & isKnownValid(*this, check, last) & guardOf(position);
-  rarely(~(*this)(CreateFreeze(valid)), checkEach);
 }
 
 } // namespace emu

@@ -1,5 +1,7 @@
 #include "compiler/cpu/lanes.h"
 
+#include "compiler/cpu/check_pass.h"
+
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -133,10 +135,6 @@ Value *LaneEmitter::emitLaneByLane(Instruction &instruction, Value *mask) {
 
 Value *LaneEmitter::emitCall(CallInst &call, Value *mask) {
   const std::optional<Primitive> kind = primitiveOf(&call);
-  if (kind == Primitive::Check) {
-    emitCheck(call, mask);
-    return nullptr;
-  }
   if (kind == Primitive::Shuffle) {
     const Expr values = vectorOf(call.getArgOperand(1)), sources = vectorOf(call.getArgOperand(2));
     return fromElements(values.type(), [&](int i) { return values[sources[i]]; });
@@ -183,7 +181,11 @@ Value *LaneEmitter::emitVector(Instruction &instruction, Value *mask) {
 void LaneEmitter::emitForLanes(Instruction &instruction, Value *mask) {
   const Shape shape = shapeOf(&instruction);
   const auto operand = [&](unsigned i) { return instruction.getOperand(i); };
-  if (primitiveOf(&instruction) == Primitive::CheckArrival) {
+  if (primitiveOf(&instruction) == Primitive::Check) {
+    auto &check = cast<CallInst>(instruction);
+    Value *result = passOf(check).widen(*this, check, mask);
+    scalars[&instruction] = result;
+  } else if (primitiveOf(&instruction) == Primitive::CheckArrival) {
     primitive(Primitive::CheckArrival, getVoidTy(),
               {operand(0), maskBits(mask), scalarOf(operand(2))});
   } else if (primitiveOf(&instruction) == Primitive::Ballot) {

@@ -23,12 +23,16 @@ public:
   /// The lanes of the mask in which the condition holds. The others' conditions may be poison.
   Expr among(llvm::Value *mask, llvm::Value *condition);
 
+  Shape shapeOf(const llvm::Value *value) const { return divergence.shapeOf(value); }
+  Expr maskBits(llvm::Value *mask) { return (*this)(mask).as(getIntNTy(width)).resized(32); }
+  /// Whether a value that is strided or guarded has its stride this time.
+  Expr guardOf(llvm::Value *original);
+  llvm::Value *emitLaneByLane(llvm::Instruction &instruction, llvm::Value *mask);
+
+  const unsigned width;
   llvm::DenseMap<const llvm::Value *, llvm::Value *> scalars, vectors;
 
 private:
-  Shape shapeOf(const llvm::Value *value) const { return divergence.shapeOf(value); }
-  Expr maskBits(llvm::Value *mask) { return (*this)(mask).as(getIntNTy(width)).resized(32); }
-  Expr guardOf(llvm::Value *original);
   Expr inLane(llvm::Value *original, const Expr &lane);
 
   llvm::Instruction *copy(const llvm::Instruction &instruction,
@@ -37,14 +41,11 @@ private:
   llvm::Value *emitGuard(llvm::Instruction &instruction);
   llvm::Value *emitVector(llvm::Instruction &instruction, llvm::Value *mask);
   llvm::Value *emitCall(llvm::CallInst &call, llvm::Value *mask);
-  llvm::Value *emitLaneByLane(llvm::Instruction &instruction, llvm::Value *mask);
 
   // In lane_memory.cpp.
   llvm::Value *emitAccess(llvm::Instruction &access, llvm::Value *mask);
   llvm::Value *emitUpdate(llvm::AtomicRMWInst &update, llvm::Value *mask);
-  void emitCheck(llvm::CallInst &check, llvm::Value *mask);
 
-  const unsigned width;
   const Divergence &divergence;
   llvm::DenseMap<const llvm::Value *, llvm::Value *> guards;
 };

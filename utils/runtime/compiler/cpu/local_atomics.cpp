@@ -1,5 +1,5 @@
-#include "compiler/cpu/roots.h"
 #include "compiler/cpu/stages.h"
+#include "compiler/roots.h"
 
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 

@@ -1,16 +1,19 @@
 // The stages of the CPU back end, in the order in which they run.
 #pragma once
 
-#include "compiler/emitter.h"
+#include "compiler/marks.h"
 
 namespace emu {
 
-/// Puts a Check before each access that is not valid by construction.
-void insertChecks(Kernel &kernel);
-/// Makes the kernel behave as on a GPU where the CPU would trap.
-void removeTraps(Kernel &kernel);
+/// The first step of each check that is on, before the kernel is simplified or lowered.
+void prepareChecks(Kernel &kernel);
 /// Lets other threads run wherever this one may wait for them, and notes what shows progress.
 void insertPauses(Kernel &kernel);
+void insertChecks(Kernel &kernel, const Marks &marks);
+/// Lets a seed switch threads between accesses.
+void insertYields(Kernel &kernel, const Marks &marks);
+/// Makes the kernel behave as on a GPU where the CPU would trap.
+void removeTraps(Kernel &kernel);
 /// Drops the Checks that optimisation has made constant.
 void dropProvenChecks(Kernel &kernel);
 

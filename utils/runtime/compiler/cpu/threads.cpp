@@ -108,6 +108,8 @@ Value *idAskedFor(Emitter &emit, CallInst &call) {
     if (widened && emit.kernel.variant.rowSubGroups)
       return lookUp(thread() * code.width) + (dimension() == 0 ? lane() : emit.int64(0));
     return lookUp(thread() * code.width + lane());
+  case Primitive::Lane:
+    return widened ? nullptr : emit.getInt64(0);
   case Primitive::LocalIndex:
     return thread() * code.width + lane();
   case Primitive::SubGroupId:

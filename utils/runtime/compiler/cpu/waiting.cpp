@@ -1,7 +1,7 @@
 // Threads take turns, so one that waits on memory has to let the others run.
 #include "compiler/cpu/context.h"
-#include "compiler/cpu/roots.h"
 #include "compiler/cpu/stages.h"
+#include "compiler/roots.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/AssumptionCache.h>
@@ -16,6 +16,9 @@ using namespace llvm;
 
 namespace emu {
 namespace {
+
+/// The time to compile a kernel grows with the square of its pauses.
+constexpr std::size_t maxPlainYields = 32;
 
 bool isPrivateVariable(Value *pointer) { return isa_and_nonnull<AllocaInst>(rootOf(pointer)); }
 
@@ -102,7 +105,8 @@ void insertPauses(Kernel &kernel) {
     Emitter emit(kernel, loop->getLoopPreheader()->getTerminator());
     emit.SetCurrentDebugLocation(line);
     // For the state dump, which another host thread writes.
-    emit.store(emit.newSite(SiteKind::Loop), contextField(emit, offsetof(GroupContext, loop)))
+    emit.store(emit.newSite(polls ? SiteKind::Poll : SiteKind::Loop),
+               contextField(emit, offsetof(GroupContext, loop)))
         ->setVolatile(true);
     if (polls) {
       kernel.code.polls = true;
@@ -112,12 +116,33 @@ void insertPauses(Kernel &kernel) {
       pauseAt(emit, SiteKind::Poll);
     }
   }
-  for (Instruction *instruction : original) {
-    if (Emitter emit(kernel, instruction); kernel.variant.seeded && !isInternal(*instruction) &&
-                                           instruction->isAtomic() && !isa<FenceInst>(instruction))
-      pauseAt(emit, SiteKind::Yield);
-    if (kernel.code.polls && !instruction->isTerminator() && !isa<PHINode>(instruction))
-      noteProgress(kernel, *instruction);
+  if (kernel.code.polls)
+    for (Instruction *instruction : original)
+      if (!instruction->isTerminator() && !isa<PHINode>(instruction))
+        noteProgress(kernel, *instruction);
+}
+
+void insertYields(Kernel &kernel, const Marks &marks) {
+  SmallPtrSet<const Value *, 8> writtenRoots;
+  for (const AccessMark &access : marks.accesses)
+    if (writes(kernel.code.sites[access.site].access()))
+      writtenRoots.insert(access.root);
+  // In the order of their worth: an update is lost between a load and its store.
+  SetVector<Instruction *> atomics, plain;
+  for (const bool stores : {true, false})
+    for (const AccessMark &access : marks.accesses) {
+      const Site &site = kernel.code.sites[access.site];
+      // Whole ESIMD instructions take turns, not their lanes.
+      const bool isLane = access.lane != ConstantInt::get(access.lane->getType(), noLane);
+      if (access.atomic)
+        atomics.insert(access.instruction);
+      else if (writes(site.access()) == stores && site.privateBytes == 0 && !isLane &&
+               writtenRoots.contains(access.root) && plain.size() < maxPlainYields)
+        plain.insert(access.instruction);
+    }
+  for (Instruction *instruction : concat<Instruction *const>(atomics, plain)) {
+    Emitter emit(kernel, instruction);
+    pauseAt(emit, SiteKind::Yield);
   }
 }
 

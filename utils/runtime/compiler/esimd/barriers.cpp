@@ -44,6 +44,15 @@ Expr readState(Emitter &emit, const Expr &id) {
   return state;
 }
 
+void markHalf(SyncOrigin half, const Expr &id, const Expr &phase) {
+  id.emitter->sync(half, Scope::WorkGroup, nullptr, nullptr, phase * barrierCount + id);
+}
+
+Expr signalledPhase(const Expr &id) {
+  Emitter &emit = *id.emitter;
+  return emit.loadInternal(emit.getInt32Ty(), signalledPhaseOf(emit, id));
+}
+
 /// A thread for which this phase has no room left belongs to the next, and waits for it.
 void signal(const Expr &id, const Expr &role, const Expr &producers, const Expr &consumers) {
   Emitter &emit = *id.emitter;
@@ -63,12 +72,14 @@ void signal(const Expr &id, const Expr &role, const Expr &producers, const Expr 
     markInternal(exchange);
     return ~(hasRoom & emit.CreateExtractValue(exchange, 1));
   });
+  markHalf(SyncOrigin::Arrival, id, signalledPhase(id));
 }
 
 void await(const Expr &id) {
   Emitter &emit = *id.emitter;
-  const Expr signalled = emit.loadInternal(emit.getInt32Ty(), signalledPhaseOf(emit, id));
+  const Expr signalled = signalledPhase(id);
   emit.repeat([&] { return (readState(emit, id) >> phaseShift).is(signalled); });
+  markHalf(SyncOrigin::Wait, id, signalled);
 }
 
 void signalGroup(Emitter &emit) {
@@ -90,16 +101,25 @@ Value *emitFence(Call &call, bool beyondGroup) {
 Value *fence(Call &call) {
   // The headers put one before each barrier, for the work-group's sake.
   const auto *next = dyn_cast<CallInst>(call.instruction.getNextNode());
+  call.sync(SyncOrigin::Fence, Scope::WorkItem, call.scopeValue(Scope::Device));
   return emitFence(call, !next || !next->getCalledOperand()->getName().contains("barrier"));
 }
 
 Value *lscFence(Call &call) {
-  constexpr std::uint64_t groupScope = 0;
+  // The scopes that follow `tile` are wider. The one before it is a sub-slice, for which no launch
+  // can choose its work-groups.
+  constexpr std::uint64_t groupScope = 0, tileScope = 2, slm = 3;
+  const Scope scope = call.constant(3) < tileScope ? Scope::WorkGroup : Scope::Device;
+  const std::uint32_t memory =
+      call.constant(1) == slm ? semantics::localMemory : semantics::globalMemory;
+  call.sync(SyncOrigin::Fence, Scope::WorkItem, call.scopeValue(scope),
+            call.int32(semantics::acquireRelease | memory));
   return emitFence(call, call.constant(3) != groupScope);
 }
 
 Value *barrier(Call &call) {
   if (!call.instruction.hasFnAttr(splitAttribute)) {
+    call.sync(SyncOrigin::Barrier, Scope::WorkGroup, call.scopeValue(Scope::Device));
     call.barrier();
     return nullptr;
   }

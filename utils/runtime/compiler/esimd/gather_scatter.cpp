@@ -58,6 +58,8 @@ Expr gather(const Lanes &lanes, const Expr &old, const Footprint &footprint = {}
 
 Value *scatter(const Lanes &lanes, const Expr &values, const Footprint &footprint = {}) {
   const Staged data(transposed(values, elementCount(values.type()) / lanes.count()));
+  if (!lanes.isBlock)
+    values.emitter->sync(SyncOrigin::Scatter, Scope::WorkItem);
   forEachAccess(lanes, footprint, values.type(), LaneOperation::Scatter,
                 [&](const Expr &pointer, const Expr &first) {
                   values.emitter->store(footprint.length == 1

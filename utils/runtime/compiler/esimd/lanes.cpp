@@ -69,6 +69,7 @@ void forEachLane(const Lanes &lanes, function_ref<void(Expr, LanePointer)> body)
   if (!known || !known->isAllOnesValue())
     flags.emplace(lanes.mask.resized(8));
 
+  const Expr instruction = emit.int32(emit.kernel.laneInstructions++);
   forEachUnrolled(emit, lanes.count(), [&](const Expr &lane) {
     emit.onlyIf(flags ? flags->element(lane).isNot(0) : emit(emit.getTrue()), [&] {
       const Expr offset = offsets.element(lane);
@@ -78,7 +79,7 @@ void forEachLane(const Lanes &lanes, function_ref<void(Expr, LanePointer)> body)
         const Expr pointer = bytes == 0 ? start : emit.offsetPointer(start, emit.int64(bytes));
         if (lanes.isBlock || !emit.kernel.variant.checks)
           return pointer;
-        return emit.primitive(Primitive::OfLane, pointer.type(), {pointer, lane});
+        return emit.primitive(Primitive::OfLane, pointer.type(), {pointer, lane, instruction});
       });
     });
   });

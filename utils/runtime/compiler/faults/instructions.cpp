@@ -101,7 +101,9 @@ void maximumOfBits(Emitter &emit, Update &update) {
 }
 
 void dropBarrier(Emitter &, Instruction &instruction) {
-  if (primitiveOf(&instruction) == Primitive::Barrier)
+  const bool marksOne = primitiveOf(&instruction) == Primitive::Sync &&
+                        constantOperand<Scope>(cast<CallInst>(instruction), 1) == Scope::WorkGroup;
+  if (marksOne || primitiveOf(&instruction) == Primitive::Barrier)
     instruction.eraseFromParent();
 }
 

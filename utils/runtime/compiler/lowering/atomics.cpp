@@ -7,43 +7,51 @@ using namespace llvm;
 namespace emu {
 namespace {
 
-/// SPIR-V's Acquire, Release, AcquireRelease and SequentiallyConsistent semantics.
-constexpr std::uint64_t orderingBits = 0x1e;
-constexpr std::uint64_t sequentialBit = 0x10;
-constexpr std::uint64_t workGroupScope = 2;
-
 /// Relaxed, or else the strongest order: those in between cost the same on either engine.
-AtomicOrdering orderOf(const Value *semantics) {
-  const auto *known = dyn_cast<ConstantInt>(semantics);
-  return known && (known->getZExtValue() & orderingBits) == 0
+AtomicOrdering orderOf(const Value *order) {
+  const auto *known = dyn_cast<ConstantInt>(order);
+  return known && (known->getZExtValue() & (semantics::acquiring | semantics::releasing)) == 0
              ? AtomicOrdering::Monotonic
              : AtomicOrdering::SequentiallyConsistent;
+}
+
+/// The instruction's pointer, with its real order and scope attached for the checks.
+Value *atomicPointer(Call &call, unsigned failureOperand = 2) {
+  if (!call.kernel.variant.checks)
+    return call[0];
+  return call.primitive(Primitive::Atomic, call[0].type(),
+                        {call[0], call[1], call[2], call[failureOperand]});
 }
 
 Lowering update(AtomicRMWInst::BinOp operation) {
   return [operation](Call &call) -> Value * {
     Value *operand = call.size() > 3 ? call[3] : call(ConstantInt::get(call.type(), 1));
-    return atomicUpdate(call, operation, call[0], operand, orderOf(call[2]));
+    return atomicUpdate(call, operation, atomicPointer(call), operand, orderOf(call[2]));
   };
 }
 
 Value *lowerAtomicStore(Call &call) {
-  call.store(call[3].asInteger(), call[0])->setAtomic(orderOf(call[2]));
+  call.store(call[3].asInteger(), atomicPointer(call))->setAtomic(orderOf(call[2]));
   return nullptr;
 }
 
 Value *lowerCompareExchange(Call &call) {
-  return atomicCompareExchange(call, call[0], call[5], call[4], orderOf(call[2]));
+  return atomicCompareExchange(call, atomicPointer(call, 3), call[5], call[4], orderOf(call[2]));
 }
 
 Value *lowerMemoryBarrier(Call &call) {
   const auto *scope = dyn_cast<ConstantInt>(&*call[0]);
-  const auto *semantics = dyn_cast<ConstantInt>(&*call[1]);
+  const auto *order = dyn_cast<ConstantInt>(&*call[1]);
   // On x86 only the first of these costs an instruction.
-  const bool sequential = (!scope || scope->getZExtValue() < workGroupScope) &&
-                          (!semantics || (semantics->getZExtValue() & sequentialBit));
+  const bool sequential =
+      (!scope || static_cast<Scope>(scope->getZExtValue()) < Scope::WorkGroup) &&
+      (!order || (order->getZExtValue() & semantics::sequential));
   call.CreateFence(sequential ? AtomicOrdering::SequentiallyConsistent
                               : AtomicOrdering::AcquireRelease);
+  // This is all that DPC++ makes of the barrier of a non-uniform group.
+  call.kernel.wantsLockStep |= scope == call.scopeValue(Scope::SubGroup) && order &&
+                               (order->getZExtValue() & semantics::sequential);
+  call.sync(SyncOrigin::Fence, Scope::WorkItem, call[0], call[1]);
   return nullptr;
 }
 
@@ -72,7 +80,7 @@ Expr atomicCompareExchange(Emitter &emit, Value *pointer, Value *expected, Value
 
 void addAtomics(Builtins &builtins) {
   builtins["AtomicLoad"] = [](Call &call) -> Value * {
-    return atomicLoad(call, call.type(), call[0], orderOf(call[2]));
+    return atomicLoad(call, call.type(), atomicPointer(call), orderOf(call[2]));
   };
   builtins["AtomicStore"] = lowerAtomicStore;
   builtins["AtomicCompareExchange"] = lowerCompareExchange;

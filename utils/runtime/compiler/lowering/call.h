@@ -34,6 +34,8 @@ using Builtins = llvm::StringMap<Lowering>;
 
 /// The intrinsic, applied to all the call's operands.
 Lowering asIntrinsic(llvm::Intrinsic::ID id);
+/// The lowering of a function that a sub-group, or part of one, calls together.
+Lowering ofSubGroup(Lowering lowering);
 /// For hints.
 llvm::Value *ignore(Call &call);
 

@@ -7,13 +7,20 @@ using namespace llvm;
 namespace emu {
 namespace {
 
-enum Scope : std::uint8_t { WorkGroupScope = 2, SubGroupScope = 3 };
-
-bool isSubGroupWide(Call &call) {
-  const std::uint64_t scope = call.constant(0);
-  if (scope != WorkGroupScope && scope != SubGroupScope)
+Scope participantsOf(Call &call) {
+  const auto scope = static_cast<Scope>(call.constant(0));
+  if (scope != Scope::WorkGroup && scope != Scope::SubGroup)
     throw Unsupported("a barrier or group function wider than a work-group, in " + call.symbol);
-  return scope == SubGroupScope;
+  return scope;
+}
+
+bool isSubGroupWide(Call &call) { return participantsOf(call) == Scope::SubGroup; }
+
+/// For a function whose first operand says who takes part.
+Lowering ofGroup(Lowering lowering) {
+  return [lowering](Call &call) {
+    return call.groupFunction(participantsOf(call), [&] { return lowering(call); });
+  };
 }
 
 /// The result so far of each work-item of the sub-group, its own value included.
@@ -82,16 +89,16 @@ Expr collect(Emitter &emit, bool subGroup, std::uint64_t operation, const Monoid
 }
 
 Lowering collective(const Monoid &monoid) {
-  return [monoid](Call &call) -> Value * {
+  return ofGroup([monoid](Call &call) -> Value * {
     return collect(call, isSubGroupWide(call), call.constant(1), monoid, call[2]);
-  };
+  });
 }
 
 Lowering vote(const Monoid &monoid) {
-  return [monoid](Call &call) -> Value * {
+  return ofGroup([monoid](Call &call) -> Value * {
     return collect(call, isSubGroupWide(call), Reduce, monoid, call[1].isNot(0))
         .resized(call.type());
-  };
+  });
 }
 
 Value *lowerBroadcast(Call &call) {
@@ -113,26 +120,35 @@ Value *lowerBroadcast(Call &call) {
   return result;
 }
 
-Value *lowerControlBarrier(Call &call) {
+void meet(Call &call) {
   if (isSubGroupWide(call))
     call.primitive(Primitive::SubGroupBarrier, call.getVoidTy(),
                    {call.newSite(SiteKind::SubGroupBarrier)});
   else
     call.barrier();
+}
+
+Value *lowerControlBarrier(Call &call) {
+  const bool subGroup = isSubGroupWide(call);
+  call.sync(subGroup ? SyncOrigin::Arrival : SyncOrigin::Barrier, participantsOf(call), call[1],
+            call[2]);
+  meet(call);
+  if (subGroup)
+    call.sync(SyncOrigin::Barrier, Scope::SubGroup, call[1], call[2]);
   return nullptr;
 }
 
 /// `source` maps the work-item's own lane and the last operand to the lane that it reads.
 Lowering shuffleBy(Expr (*source)(const Expr &own, const Expr &operand)) {
-  return [source](Call &call) -> Value * {
+  return ofSubGroup([source](Call &call) -> Value * {
     const unsigned last = call.size() - 1;
     return call.shuffle(call[last - 1], source(call.subGroupLocalId(), call[last].resized(64)));
-  };
+  });
 }
 
 /// Intel's forms shift a window over two values, which follow one another in the lanes.
 Lowering shiftWindow(bool down) {
-  return [down](Call &call) -> Value * {
+  return ofSubGroup([down](Call &call) -> Value * {
     const unsigned size = call.kernel.code.subGroupSize;
     const Expr delta = call[2].resized(64);
     const Expr place =
@@ -141,7 +157,7 @@ Lowering shiftWindow(bool down) {
     if (&*call[0] == &*call[1])
       return first;
     return (place < size).choose(first, call.shuffle(call[1], place));
-  };
+  });
 }
 
 } // namespace
@@ -149,14 +165,21 @@ Lowering shiftWindow(bool down) {
 void addGroupFunctions(Builtins &builtins) {
   builtins["ControlBarrier"] = lowerControlBarrier;
   // Waiting for everyone to reach the wait is stricter than a split barrier, and enough for it.
-  builtins["ControlBarrierArriveINTEL"] = ignore;
-  builtins["ControlBarrierWaitINTEL"] = lowerControlBarrier;
+  builtins["ControlBarrierArriveINTEL"] = [](Call &call) -> Value * {
+    call.sync(SyncOrigin::Arrival, participantsOf(call), call[1], call[2]);
+    return nullptr;
+  };
+  builtins["ControlBarrierWaitINTEL"] = [](Call &call) -> Value * {
+    meet(call);
+    call.sync(SyncOrigin::Wait, participantsOf(call), call[1], call[2]);
+    return nullptr;
+  };
 
   for (const Monoid &monoid : monoids())
     builtins["Group" + monoid.name] = builtins["Group" + monoid.name + "KHR"] = collective(monoid);
   builtins["GroupAll"] = vote(monoidNamed("LogicalAnd"));
   builtins["GroupAny"] = vote(monoidNamed("LogicalOr"));
-  builtins["GroupBroadcast"] = lowerBroadcast;
+  builtins["GroupBroadcast"] = ofGroup(lowerBroadcast);
 
   builtins["SubgroupShuffleINTEL"] = shuffleBy([](const Expr &, const Expr &lane) { return lane; });
   builtins["SubgroupShuffleXorINTEL"] = builtins["GroupNonUniformShuffleXor"] =

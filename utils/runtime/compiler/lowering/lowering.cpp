@@ -121,6 +121,12 @@ Lowering asIntrinsic(Intrinsic::ID id) {
   };
 }
 
+Lowering ofSubGroup(Lowering lowering) {
+  return [lowering](Call &call) {
+    return call.groupFunction(Scope::SubGroup, [&] { return lowering(call); });
+  };
+}
+
 Value *ignore(Call &call) {
   return call.type()->isVoidTy() ? nullptr : Constant::getNullValue(call.type());
 }

@@ -108,6 +108,7 @@ void addMemoryFunctions(Builtins &builtins) {
   builtins["SubgroupBlockWriteINTEL"] = lowerBlockWrite;
   builtins["GroupAsyncCopy"] = lowerAsyncCopy;
   builtins["GroupWaitEvents"] = [](Call &call) -> Value * {
+    call.sync(SyncOrigin::GroupFunction, Scope::WorkGroup);
     call.barrier();
     return nullptr;
   };

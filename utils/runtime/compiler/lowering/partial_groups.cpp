@@ -8,6 +8,7 @@ namespace emu {
 namespace {
 
 Expr ballot(Emitter &emit, Value *condition) {
+  emit.kernel.wantsLockStep = true;
   return emit.primitive(Primitive::Ballot, emit.getInt32Ty(), {condition});
 }
 
@@ -46,14 +47,14 @@ Value *combineLanes(Call &call, const Monoid &monoid) {
 } // namespace
 
 void addPartialGroupFunctions(Builtins &builtins) {
-  builtins["GroupNonUniformBallot"] = lowerBallot;
+  builtins["GroupNonUniformBallot"] = ofSubGroup(lowerBallot);
   builtins["GroupNonUniformBallotBitCount"] = lowerBallotBitCount;
 
   const auto add = [&](const std::string &name, Lowering lowering) {
-    builtins["GroupNonUniform" + name] = [lowering](Call &call) {
-      call.kernel.hasPartialGroups = true;
+    builtins["GroupNonUniform" + name] = ofSubGroup([lowering](Call &call) {
+      call.kernel.hasPartialGroups = call.kernel.wantsLockStep = true;
       return lowering(call);
-    };
+    });
   };
   for (const Monoid &monoid : monoids())
     add(monoid.name, [&monoid](Call &call) { return combineLanes(call, monoid); });

@@ -18,7 +18,7 @@ constexpr std::uint64_t pieceBytes = 1 << 20;
 
 class CpuEngine final : public Engine {
 public:
-  explicit CpuEngine(bool checks) : machine{checks} {
+  explicit CpuEngine(const Checks &checks) : machine{checks} {
     facts = {.name = "CPU emulator",
              .computeUnits = machine.pool.size(),
              .maxGroupSize = maxGroupSize,
@@ -38,7 +38,7 @@ public:
       return nullptr;
     if (alignment >= hugePage)
       madvise(memory, size, MADV_HUGEPAGE);
-    const bool hidden = machine.checks && kind == MemoryKind::Device;
+    const bool hidden = machine.checks.any() && kind == MemoryKind::Device;
     return reinterpret_cast<void *>(addressOf(memory) | (hidden ? deviceTag : 0));
   }
 
@@ -95,6 +95,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Engine> makeCpuEngine(bool checks) { return std::make_unique<CpuEngine>(checks); }
+std::unique_ptr<Engine> makeCpuEngine(const Checks &checks) {
+  return std::make_unique<CpuEngine>(checks);
+}
 
 } // namespace emu

@@ -39,6 +39,14 @@ Variant optimisedFor(const Launch &launch, const KernelInfo &kernel, Variant var
 
 } // namespace
 
+Variant checkedVariant(const char *target, const std::string &fault, const Checks &checks,
+                       bool seeded) {
+  Variant variant{.target = target, .fault = fault, .checks = checks.any(), .seeded = seeded};
+  for (const KernelCheck *check : kernelChecks())
+    variant.checkIds |= unsigned{checks.*check->family} << static_cast<unsigned>(check->id);
+  return variant;
+}
+
 CpuProgram::CpuProgram(Engine &engine, CpuMachine &machine,
                        const std::vector<ModuleSource> &sources)
     : CompiledProgram(engine, sources), machine(machine), states(kernels().size()) {
@@ -58,16 +66,27 @@ const LoadedKernel &CpuProgram::load(std::size_t kernel, const Variant &variant)
 }
 
 bool CpuProgram::run(const Launch &launch) {
+  LaunchMonitors monitors;
+  const bool succeeded = runWatched(launch, monitors);
+  for (const std::unique_ptr<LaunchMonitor> &monitor : monitors)
+    if (monitor)
+      monitor->finish();
+  return succeeded;
+}
+
+bool CpuProgram::runWatched(const Launch &launch, LaunchMonitors &monitors) {
   const std::uint64_t groups = volume(launch.groupCount);
   if (groups == 0)
     return true;
   static const bool portable =
       std::getenv("SYCL_EMU_PORTABLE") || std::getenv("SYCL_EMU_PRECOMPILE");
   static const char *const target = portable ? portableTarget : hostTarget();
-  const Variant quick{target, launch.fault, machine.checks, launch.seed.has_value()};
+  const Variant quick =
+      checkedVariant(target, launch.fault, machine.checks, launch.seed.has_value());
   const Variant optimised = optimisedFor(launch, kernels()[launch.kernel], quick);
   const auto runRest = [&](const Variant &variant, std::uint64_t firstGroup) {
-    return execute(launch, load(launch.kernel, variant), firstGroup, std::nullopt).has_value();
+    return execute(launch, monitors, load(launch.kernel, variant), firstGroup, std::nullopt)
+        .has_value();
   };
   if (portable)
     return runRest(quick, 0);
@@ -85,8 +104,10 @@ bool CpuProgram::run(const Launch &launch) {
                                           budgetPerSite * std::ssize(kernel.code.sites) -
                                           Execution::Clock::duration(state.spent);
   const auto start = Execution::Clock::now();
-  const std::optional<std::uint64_t> next =
-      execute(launch, kernel, 0, launch.seed ? std::nullopt : std::optional(start + left));
+  // A planted fault may add sites to one version that the other lacks.
+  const bool keepsVersion = launch.seed || !launch.fault.empty();
+  const std::optional<std::uint64_t> next = execute(
+      launch, monitors, kernel, 0, keepsVersion ? std::nullopt : std::optional(start + left));
   const Execution::Clock::duration taken = Execution::Clock::now() - start;
   state.spent += taken.count();
   if (taken >= left)
@@ -95,17 +116,26 @@ bool CpuProgram::run(const Launch &launch) {
 }
 
 std::optional<std::uint64_t>
-CpuProgram::execute(const Launch &launch, const LoadedKernel &kernel, std::uint64_t firstGroup,
+CpuProgram::execute(const Launch &launch, LaunchMonitors &monitors, const LoadedKernel &kernel,
+                    std::uint64_t firstGroup,
                     std::optional<Execution::Clock::time_point> deadline) {
   if (!isRunnable(launch.kernel, kernel.code))
     return std::nullopt;
-  Grid grid(*this, kernel, launch, machine.checks);
+  Grid grid(*this, kernel, launch, machine.checks.any(), monitors);
+  bool oneThread = launch.seed.has_value();
+  for (const KernelCheck *check : kernelChecks()) {
+    std::unique_ptr<LaunchMonitor> &monitor = monitors[static_cast<std::size_t>(check->id)];
+    if (!monitor && machine.checks.*check->family)
+      monitor = check->watch(grid);
+    oneThread |= monitor && monitor->needsOneThread();
+  }
   Execution execution(grid, firstGroup, deadline);
   std::unique_lock lock(machine.mutex);
   machine.running.insert(&execution);
   lock.unlock();
-  machine.pool.share(launch.seed ? 1 : volume(launch.groupCount) - firstGroup,
+  machine.pool.share(oneThread ? 1 : volume(launch.groupCount) - firstGroup,
                      [&] { execution.work(); });
+  execution.retire();
   lock.lock();
   machine.running.erase(&execution);
   return grid.failed ? std::nullopt : std::optional(execution.nextGroup());

@@ -12,9 +12,13 @@ namespace emu {
 /// Bundles hold code for this, which runs on any machine.
 inline constexpr const char *portableTarget = "x86-64-v2";
 
+/// The quick variant of a kernel, with these checks.
+Variant checkedVariant(const char *target, const std::string &fault, const Checks &checks,
+                       bool seeded);
+
 /// What the programs of one engine share.
 struct CpuMachine {
-  const bool checks;
+  const Checks checks;
   ThreadPool pool = {};
   std::mutex mutex = {};
   std::set<Execution *> running = {};
@@ -36,9 +40,10 @@ private:
   };
 
   const LoadedKernel &load(std::size_t kernel, const Variant &variant);
+  bool runWatched(const Launch &launch, LaunchMonitors &monitors);
   /// Returns the first group that is left to run, or nothing after a failure.
-  std::optional<std::uint64_t> execute(const Launch &launch, const LoadedKernel &kernel,
-                                       std::uint64_t firstGroup,
+  std::optional<std::uint64_t> execute(const Launch &launch, LaunchMonitors &monitors,
+                                       const LoadedKernel &kernel, std::uint64_t firstGroup,
                                        std::optional<Execution::Clock::time_point> deadline);
   void precompile(const std::string &faults);
   void keepPtx(const std::string &folder) const;

@@ -61,6 +61,11 @@ void Execution::work() {
   --working;
 }
 
+void Execution::retire() {
+  for (Group &group : groups)
+    group.retire();
+}
+
 void Execution::runOneByOne() {
   Group *group = nullptr;
   while (!deadline || Clock::now() < *deadline) {
@@ -112,6 +117,8 @@ void Execution::runInterleaved() {
     for (Group *group : residents)
       idle &= group->advance(schedule ? &*schedule : nullptr) == Group::Status::Idle;
     idleRounds = idle ? idleRounds + 1 : 0;
+    if (!idle && grid.kernel.code.polls)
+      ++progress;
 
     bool stuck = false;
     if (idleRounds >= idleLimit) {
@@ -119,6 +126,7 @@ void Execution::runInterleaved() {
       // A long search also changes no memory, and must not be slowed by these examinations.
       idleLimit = stuck ? 1 : 2 * idleLimit;
       idleRounds = 0;
+      progress += !stuck;
     }
     std::ranges::copy_if(residents, std::back_inserter(spare), &Group::finished);
     if (std::erase_if(residents, std::mem_fn(&Group::finished)) > 0) {
@@ -138,12 +146,16 @@ void Execution::runInterleaved() {
 void Execution::rest() {
   std::unique_lock lock(mutex);
   // The lock keeps the other threads asleep, so nothing writes memory while the groups run again.
-  if (++resting == working && grid.launch.observer && grid.launch.observer->nothingElseCanRun()) {
+  if (++resting == working && grid.launch.observer) {
     Residents unfinished;
     for (Group &group : groups)
       if (!group.finished())
         unfinished.push_back(&group);
-    if (!unfinished.empty() && std::ranges::all_of(unfinished, &Group::repeats))
+    // They are examined after the answer, in case the last writer ended just before it.
+    const bool alone = grid.launch.observer->nothingElseCanRun(progress);
+    if (unfinished.empty() || !std::ranges::all_of(unfinished, &Group::repeats))
+      ++progress;
+    else if (alone)
       unfinished.front()->failDeadlocked();
   }
   wake.wait_for(lock, std::chrono::milliseconds(1));

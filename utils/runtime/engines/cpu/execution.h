@@ -20,6 +20,8 @@ public:
 
   /// Runs groups until none is left. Without a seed, any number of threads may call it at once.
   void work();
+  /// Called once, after the last work() has returned.
+  void retire();
   /// The first group that was not begun.
   std::uint64_t nextGroup() const { return std::min(next.load(), groupCount); }
   std::string describe();
@@ -46,6 +48,8 @@ private:
   std::condition_variable wake;
   std::list<Group> groups;
   unsigned working = 0, resting = 0;
+  /// Counts the rounds in which some group was not idle.
+  std::atomic<std::uint64_t> progress = 0;
 };
 
 } // namespace emu

@@ -3,6 +3,7 @@
 
 #include "engines/common/compiled_program.h"
 #include "engines/cpu/loaded_kernel.h"
+#include "engines/cpu/monitor.h"
 
 #include <atomic>
 
@@ -10,8 +11,8 @@ namespace emu {
 
 struct Grid {
   Grid(const CompiledProgram &program, const LoadedKernel &kernel, const Launch &launch,
-       bool checks)
-      : program(program), kernel(kernel), launch(launch), checks(checks),
+       bool checks, const LaunchMonitors &monitors)
+      : program(program), kernel(kernel), launch(launch), checks(checks), monitors(monitors),
         arguments(program.pack(launch, kernel.code)), groupSize(volume(launch.groupSize)),
         threads((groupSize + kernel.code.width - 1) / kernel.code.width) {
     std::uint32_t index = 0;
@@ -30,6 +31,7 @@ struct Grid {
   const LoadedKernel &kernel;
   const Launch &launch;
   const bool checks;
+  const LaunchMonitors &monitors;
   const PackedArguments arguments;
   const std::uint32_t groupSize;
   const std::uint32_t threads; ///< In a group.

@@ -18,7 +18,7 @@ constexpr unsigned longestCycle = 32;
 
 Group::Group(Grid &grid)
     : GroupContext{}, grid(grid), code(grid.kernel.code), memory(nullptr, &std::free),
-      pointStorage(grid.threads), windowStorage(grid.checks ? code.sites.size() : 0) {
+      pointStorage(grid.threads) {
   const std::uint64_t localBytes = alignUp(grid.arguments.localBytes, pageSize);
   const std::uint64_t size = localBytes + alignUp(frameBytes(), pageSize);
   if (size > 0) {
@@ -34,8 +34,20 @@ Group::Group(Grid &grid)
   frames = localMemory + localBytes;
   points = pointStorage.data();
   localIds = &grid.localIds[0][0];
-  windows = windowStorage.data();
+  for (std::size_t id = 0; id < checkCount; ++id)
+    if (grid.monitors[id]) {
+      monitors[id] = grid.monitors[id]->watch(*this);
+      checkStates[id] = monitors[id]->state();
+    }
 }
+
+void Group::tellMonitors(void (GroupMonitor::*event)()) {
+  for (const std::unique_ptr<GroupMonitor> &monitor : monitors)
+    if (monitor)
+      (*monitor.*event)();
+}
+
+void Group::retire() { tellMonitors(&GroupMonitor::retire); }
 
 std::uint64_t Group::frameBytes() const {
   // Threads that never pause take turns with one frame.
@@ -48,25 +60,31 @@ void Group::start(std::uint64_t id) {
   groupId[0] = id - row * count[0];
   groupId[1] = row < count[1] ? row : row % count[1];
   groupId[2] = row < count[1] ? 0 : row / count[1];
+  linearId = id;
   loop = startPoint;
   std::ranges::fill(pointStorage, startPoint);
   allReady = true;
   done = false;
+  tellMonitors(&GroupMonitor::start);
 }
 
 Group::Status Group::advance(Schedule *schedule) {
   if (done)
     return Status::Finished;
   if (grid.checks)
-    if (const std::uint64_t epoch = allocationEpoch(); std::exchange(windowEpoch, epoch) != epoch)
-      std::ranges::fill(windowStorage, Window{});
+    if (const std::uint64_t epoch = memoryEpoch(); std::exchange(objectsEpoch, epoch) != epoch)
+      tellMonitors(&GroupMonitor::forgetObjects);
   progressed = 0;
   const bool ran = schedule ? runShuffled(*schedule) : runInOrder();
   if (ran && code.pauses)
     settle();
   done |= !ran || !code.pauses;
-  if (done)
+  if (done) {
+    tellMonitors(&GroupMonitor::finish);
     return Status::Finished;
+  }
+  if (grid.checks && isAt(allReady ? 0 : ready.front(), SiteKind::Barrier))
+    tellMonitors(&GroupMonitor::passBarrier);
   return code.polls && !progressed ? Status::Idle : Status::Running;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/finding.h"
+#include "engines/cpu/address.h"
 #include "engines/cpu/grid.h"
 
 #include <memory>
@@ -12,7 +13,7 @@ namespace emu {
 /// The choices of a seeded launch.
 struct Schedule {
   std::mt19937_64 random;
-  /// In sixteenths, how likely a thread is to go on past an atomic.
+  /// In sixteenths, how likely a thread is to go on where it could yield.
   unsigned persistence = 0;
 };
 
@@ -35,6 +36,15 @@ public:
   bool repeats();
   bool finished() const { return done; }
 
+  /// Called once, when it will run no more work-groups.
+  void retire();
+
+  template <typename Monitor> Monitor &monitor(CheckId id) const {
+    return static_cast<Monitor &>(*monitors[static_cast<std::size_t>(id)]);
+  }
+
+  /// The finding with its kernel, work-item and source line. `item` is a local index.
+  Finding locate(Finding finding, std::uint32_t item, std::uint32_t site) const;
   /// Reports the launch's first finding, for the work-item with this local index.
   void fail(Finding finding, std::uint32_t item, std::uint32_t site);
   /// `absent` is a work-item that should have been at the barrier, and `fate` says why it is not.
@@ -46,10 +56,16 @@ public:
 
   std::array<std::uint64_t, 3> globalId(std::uint32_t item) const;
   std::uint64_t frameBytes() const;
+  bool isPrivate(std::uint64_t address) const { return address - addressOf(frames) < frameBytes(); }
+  bool isLocal(std::uint64_t address) const {
+    return address - addressOf(localMemory) < grid.arguments.localBytes;
+  }
 
   Grid &grid;
+  std::uint64_t linearId = 0;
 
 private:
+  void tellMonitors(void (GroupMonitor::*event)());
   bool runInOrder();
   bool runShuffled(Schedule &schedule);
   bool isAt(std::uint32_t thread, SiteKind kind) const;
@@ -63,8 +79,8 @@ private:
   const KernelCode &code;
   std::unique_ptr<std::byte[], decltype(&std::free)> memory;
   std::vector<std::uint32_t> pointStorage;
-  std::vector<Window> windowStorage;
-  std::uint64_t windowEpoch = 0;
+  std::array<std::unique_ptr<GroupMonitor>, checkCount> monitors;
+  std::uint64_t objectsEpoch = memoryEpoch();
   std::vector<std::uint32_t> ready; ///< The threads that can run, unless `allReady`.
   bool allReady = true;
   bool done = true;

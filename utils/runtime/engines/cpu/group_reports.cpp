@@ -19,14 +19,18 @@ std::array<std::uint64_t, 3> Group::globalId(std::uint32_t item) const {
   return id;
 }
 
-void Group::fail(Finding finding, std::uint32_t item, std::uint32_t site) {
-  if (grid.failed.exchange(true))
-    return;
+Finding Group::locate(Finding finding, std::uint32_t item, std::uint32_t site) const {
   finding.kernel = grid.kernelName();
   finding.workItem = globalId(item);
   finding.workGroup = {groupId[0], groupId[1], groupId[2]};
   finding.sourceLine = code.sites[site].line;
-  report(finding);
+  finding.instruction = site;
+  return finding;
+}
+
+void Group::fail(Finding finding, std::uint32_t item, std::uint32_t site) {
+  if (!grid.failed.exchange(true))
+    report(locate(std::move(finding), item, site));
 }
 
 void Group::failDiverged(std::uint32_t item, std::uint32_t site, std::uint32_t absent,
@@ -64,7 +68,7 @@ std::string Group::describePoint(std::uint32_t point) const {
   case SiteKind::Poll:
     return "polls memory in the loop" + atLine(site);
   default:
-    return "is about to run an atomic" + atLine(site);
+    return "is about to access memory" + atLine(site);
   }
 }
 
@@ -74,6 +78,9 @@ std::string Group::describe() const {
   // The group keeps running meanwhile, so this is a glimpse and no more.
   const std::uint32_t running = thread, lastLoop = loop;
   const auto stateOf = [&](std::uint32_t t) -> std::string {
+    if (t == running && isAt(t, SiteKind::Yield) && lastLoop < code.sites.size() &&
+        code.sites[lastLoop].kind == SiteKind::Poll)
+      return describePoint(lastLoop);
     if (t == running && !isAt(t, SiteKind::Poll))
       return lastLoop < code.sites.size() ? "runs in or after a loop" + atLine(code.sites[lastLoop])
                                           : "runs";

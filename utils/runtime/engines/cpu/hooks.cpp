@@ -8,7 +8,7 @@
 namespace emu {
 namespace {
 
-int print(std::uint64_t format, const std::byte *arguments, std::uint32_t size) {
+int print(const Group *, std::uint64_t format, const std::byte *arguments, std::uint32_t size) {
   const std::string line = formatPrintf(reachable<const char>(format), {arguments, size});
   std::fwrite(line.data(), 1, line.size(), stdout);
   std::fflush(stdout);
@@ -28,24 +28,19 @@ bool failPartialBarrier(Group *group, std::uint32_t site, std::uint32_t arrived,
   return false;
 }
 
-bool isPrivate(const Group *group, std::uint64_t address) {
-  return address - addressOf(group->frames) < group->frameBytes();
-}
+bool isPrivate(const Group *group, std::uint64_t address) { return group->isPrivate(address); }
 
 } // namespace
 
 void *findHook(std::string_view name) {
-  const std::pair<std::string_view, void *> hooks[] = {
-      {"emu_check_access", reinterpret_cast<void *>(&checkAccess)},
-      {"emu_print", reinterpret_cast<void *>(&print)},
-      {"emu_fail_assertion", reinterpret_cast<void *>(&failAssertion)},
-      {"emu_fail_partial_barrier", reinterpret_cast<void *>(&failPartialBarrier)},
-      {"emu_is_private", reinterpret_cast<void *>(&isPrivate)},
-  };
-  for (const auto &[hookName, address] : hooks)
-    if (name == hookName)
-      return address;
-  return nullptr;
+  std::vector<Hook> hooks = {{"emu_print", print},
+                             {"emu_fail_assertion", failAssertion},
+                             {"emu_fail_partial_barrier", failPartialBarrier},
+                             {"emu_is_private", isPrivate}};
+  for (const KernelCheck *check : kernelChecks())
+    hooks.insert(hooks.end(), check->hooks.begin(), check->hooks.end());
+  const auto found = std::ranges::find(hooks, name, &Hook::name);
+  return found == hooks.end() ? nullptr : found->address;
 }
 
 } // namespace emu

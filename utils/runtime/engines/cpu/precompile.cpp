@@ -27,7 +27,7 @@ void CpuProgram::precompile(const std::string &faults) {
   for (std::string fault; std::getline(list, fault, ',');) {
     variants.push_back({std::string(ptxTarget), fault});
     for (const bool seeded : {false, true})
-      variants.push_back({portableTarget, fault, /*checks=*/true, seeded});
+      variants.push_back(checkedVariant(portableTarget, fault, Checks{}, seeded));
   }
   const std::size_t count = variants.size() * kernels().size();
   std::atomic<std::size_t> next = 0;

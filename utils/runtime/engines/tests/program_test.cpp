@@ -31,7 +31,7 @@ int incremented(Engine &engine, int value, int step) {
 int freshStep() { return std::random_device()() % 1'000'000'000; }
 
 TEST(Program, TakesSpecializationConstants) {
-  const auto engine = makeCpuEngine(false);
+  const auto engine = makeCpuEngine(noChecks);
   EXPECT_EQ(incremented(*engine, 40, 2), 42);
   EXPECT_EQ(incremented(*engine, 40, -5), 35);
 }
@@ -60,7 +60,7 @@ TEST(Program, AnUnknownExtensionIsAFindingThatNamesIt) {
 }
 
 TEST(Program, BuildsAfterTheIdleCompilerHasLeft) {
-  const auto engine = makeCpuEngine(false);
+  const auto engine = makeCpuEngine(noChecks);
   for (const int step : {freshStep(), freshStep()}) {
     EXPECT_EQ(incremented(*engine, 1, step), 1 + step);
     std::this_thread::sleep_for(std::chrono::milliseconds(700));
@@ -68,7 +68,7 @@ TEST(Program, BuildsAfterTheIdleCompilerHasLeft) {
 }
 
 TEST(Program, AModuleCutShortIsABuildErrorWithALog) {
-  const auto engine = makeCpuEngine(false);
+  const auto engine = makeCpuEngine(noChecks);
   for (const std::size_t size : {0, 3, 20, 41, 100, 200}) {
     Bytes module = moduleNamed("increment");
     module.resize(size);
@@ -82,7 +82,7 @@ TEST(Program, AModuleCutShortIsABuildErrorWithALog) {
 }
 
 TEST(Program, DamagedModulesDoNoHarm) {
-  const auto engine = makeCpuEngine(false);
+  const auto engine = makeCpuEngine(noChecks);
   std::mt19937 random(1);
   int refused = 0;
   for (int trial = 0; trial < 60; ++trial) {

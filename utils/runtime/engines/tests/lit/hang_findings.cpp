@@ -3,10 +3,10 @@
 //
 // REQUIRES: emulator
 // RUN: %{build} -g -o %t.out
-// RUN: %{run} sh %S/Inputs/twins.sh %t.out 2>&1 | FileCheck %s
-// RUN: %{run} env -u SYCL_EMU_SEED SYCL_EMU_OPTIMISE=1 sh %S/Inputs/twins.sh %t.out 2>&1 | FileCheck %s
+// RUN: %{run} sh %S/../../../kernel_checks/twins.sh %t.out 2>&1 | FileCheck %s
+// RUN: %{run} env -u SYCL_EMU_SEED SYCL_EMU_OPTIMISE=1 sh %S/../../../kernel_checks/twins.sh %t.out 2>&1 | FileCheck %s
 
-#include "Inputs/twins.hpp"
+#include "../../../kernel_checks/twins.hpp"
 
 #include <sycl/group_algorithm.hpp>
 #include <sycl/sub_group.hpp>

@@ -3,9 +3,9 @@
 //
 // REQUIRES: reference-runtime && !level_zero_v2_adapter
 // RUN: %{build} -fsycl-device-code-split=off -o %t.out
-// RUN: %{run} sh %S/Inputs/twins.sh %t.out 2>&1 | FileCheck %s
+// RUN: %{run} sh %S/../../../kernel_checks/twins.sh %t.out 2>&1 | FileCheck %s
 
-#include "Inputs/twins.hpp"
+#include "../../../kernel_checks/twins.hpp"
 
 template <typename Body> void runIf(bool wanted, Body body) {
   int *out = sycl::malloc_device<int>(1, suite::queue());

@@ -4,10 +4,10 @@
 // REQUIRES: emulator
 // RUN: %{build} -g -D__ENABLE_USM_ADDR_SPACE__ -Wno-deprecated-declarations \
 // RUN:   -Xspirv-translator --spirv-ext=+SPV_INTEL_usm_storage_classes -o %t.out
-// RUN: %{run} sh %S/Inputs/twins.sh %t.out 2>&1 | FileCheck %s
-// RUN: %{run} env -u SYCL_EMU_SEED SYCL_EMU_OPTIMISE=1 sh %S/Inputs/twins.sh %t.out 2>&1 | FileCheck %s
+// RUN: %{run} sh %S/../../../twins.sh %t.out 2>&1 | FileCheck %s
+// RUN: %{run} env -u SYCL_EMU_SEED SYCL_EMU_OPTIMISE=1 sh %S/../../../twins.sh %t.out 2>&1 | FileCheck %s
 
-#include "Inputs/twins.hpp"
+#include "../../../twins.hpp"
 
 #include <sycl/ext/intel/usm_pointers.hpp>
 
@@ -32,7 +32,7 @@ int main(int argc, char **argv) {
   // CHECK-LABEL: twins past-the-end
   // CHECK: error: out-of-bounds: 1-byte write at offset 31 of 31 bytes of device USM
   // CHECK: (31, 0, 0)
-  // CHECK: memory_findings.cpp:[[@LINE+3]]
+  // CHECK: bounds.cpp:[[@LINE+3]]
   twins.add("past-the-end", [](int fault) {
     char *bytes = usm<char>(items - fault);
     forItems([=](int i) { bytes[i] = 1; });
@@ -139,5 +139,19 @@ int main(int argc, char **argv) {
   twins.add("host-only", [](int fault) {
     int *out = usm(items, fault ? sycl::usm::alloc::device : sycl::usm::alloc::host);
     forItems([=](int i) { sycl::ext::intel::host_ptr<int>{out}[i] = i; });
+  });
+
+  // The row before has just been read, so its bounds are the ones that the site remembers.
+  // CHECK-LABEL: twins row-into-row
+  // CHECK: error: out-of-bounds: 4-byte write at offset {{-?[0-9]+}} of 128 bytes of device USM
+  twins.add("row-into-row", [](int fault) {
+    int **table = usm<int *>(2, sycl::usm::alloc::shared);
+    long *columns = usm<long>(2, sycl::usm::alloc::shared);
+    table[0] = usm(items), table[1] = usm(items);
+    columns[0] = 0, columns[1] = fault * (table[0] - table[1]);
+    forItems([=, rows = columns[0] + 2](int i) {
+      for (long row = 0; row < rows; ++row)
+        table[row][columns[row] + i] = i;
+    });
   });
 }

@@ -1,6 +1,8 @@
-#include "compiler/cpu/roots.h"
+#include "compiler/roots.h"
 
 #include "compiler/primitives.h"
+
+#include <llvm/Analysis/ValueTracking.h>
 
 using namespace llvm;
 
@@ -81,5 +83,17 @@ private:
 } // namespace
 
 Value *rootOf(Value *pointer) { return Tracer().trace(pointer).value_or(nullptr); }
+
+std::optional<std::uint64_t> argumentOffsetOf(const Value *value) {
+  if (const auto *pointer = dyn_cast<IntToPtrInst>(value))
+    value = pointer->getOperand(0);
+  const auto *load = dyn_cast<LoadInst>(value);
+  std::int64_t offset = 0;
+  if (!load || load->getDataLayout().getTypeStoreSize(load->getType()) != sizeof(std::uint64_t) ||
+      primitiveOf(GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset,
+                                                   load->getDataLayout())) != Primitive::Arguments)
+    return std::nullopt;
+  return offset;
+}
 
 } // namespace emu

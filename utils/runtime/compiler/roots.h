@@ -3,9 +3,14 @@
 
 #include <llvm/IR/Value.h>
 
+#include <optional>
+
 namespace emu {
 
 /// Null if there is more than one candidate.
 llvm::Value *rootOf(llvm::Value *pointer);
+
+/// Where in the argument block the value was loaded from, if it was, at a constant place.
+std::optional<std::uint64_t> argumentOffsetOf(const llvm::Value *value);
 
 } // namespace emu
