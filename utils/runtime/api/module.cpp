@@ -2,6 +2,7 @@
 #include "core/module.h"
 
 #include "api/entry.h"
+#include "api/kept_modules.h"
 
 namespace emu {
 namespace {
@@ -66,7 +67,13 @@ ze_result_t ModuleCreate(ze_context_handle_t contextHandle, ze_device_handle_t d
     std::shared_ptr<Program> program;
     {
       const Unlocked unlocked;
-      program = runtime().engine->build(sourcesOf(*desc));
+      const std::vector<ModuleSource> sources = sourcesOf(*desc);
+      const auto *several = extension<const ze_module_program_exp_desc_t>(
+          desc, ZE_STRUCTURE_TYPE_MODULE_PROGRAM_EXP_DESC);
+      keepModule(sources, several && several->count && several->pBuildFlags
+                              ? several->pBuildFlags[0]
+                              : desc->pBuildFlags);
+      program = runtime().engine->build(sources);
     }
     Module &module = create<Module>(out, context);
     module.device = device;
