@@ -33,6 +33,8 @@ enum class Primitive : std::uint8_t {
   Sync,   ///< void (i32 origin, i32 participants, i32 scope, i32 semantics, i32 barrier)
   Access, ///< void (i32 site, ptr, i64 size, i32 lane)
   Hold,   ///< void (T): a use of a value that the program may not need.
+  Undefined,   ///< T (i64 bytes): what a private variable of this size holds before it is written.
+  MaskedLanes, ///< T (T): the same vector, as what the masked lanes of an ESIMD instruction return.
 
   // Made by the CPU back end for itself.
   Context,      ///< ptr (): the GroupContext.
@@ -41,6 +43,7 @@ enum class Primitive : std::uint8_t {
   Pause,        ///< void (i32 site)
   Check,        ///< T (...): a check's own; see check_pass.h.
   Hook,         ///< T (...): a call of the engine. The hook's name is a suffix.
+  Question,     ///< T (...): a Hook that gives the same answer throughout a launch.
   CheckArrival, ///< void (i32 site, i32 lanes that arrived, i32 lanes)
 };
 

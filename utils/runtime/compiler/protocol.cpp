@@ -7,7 +7,7 @@
 namespace emu {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, target, fault, checks, checkIds, seeded, optimised,
-                                   widened, rowSubGroups, fullSubGroups)
+                                   widened, rowSubGroups, fullSubGroups, deviceArguments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, moduleSizes, kernel, variant)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Span, offset, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Relocation, at, target)

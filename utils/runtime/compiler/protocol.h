@@ -17,6 +17,13 @@ inline constexpr std::string_view ptxTarget = "ptx";
 /// The name of the kernel in PTX.
 inline constexpr std::string_view ptxEntry = "emu_kernel";
 
+/// What a launch's arguments are known to point to.
+enum class DeviceArguments : std::uint8_t {
+  Any,
+  Initialised, ///< No device USM with an uninitialised byte.
+  None,        ///< No device USM at all.
+};
+
 /// One way to compile a kernel.
 struct Variant {
   std::string target; ///< ptxTarget, or a level such as "x86-64-v3".
@@ -28,6 +35,7 @@ struct Variant {
   bool widened = false;       ///< Run a sub-group as one vector, if the kernel allows it.
   bool rowSubGroups = false;  ///< A sub-group's work-items differ in x alone.
   bool fullSubGroups = false; ///< The last sub-group is no smaller than the others.
+  DeviceArguments deviceArguments = DeviceArguments::Any;
 
   bool has(CheckId id) const { return checkIds >> static_cast<unsigned>(id) & 1; }
   auto operator<=>(const Variant &) const = default;
@@ -116,6 +124,11 @@ struct KernelCode {
   std::array<std::vector<std::uint64_t>, checkCount> checkFacts;
   std::uint32_t entry = 0;
   std::vector<std::string> imports; ///< The image starts with a slot for the address of each.
+
+  std::vector<std::uint64_t> &factsOf(CheckId id) { return checkFacts[std::size_t(id)]; }
+  const std::vector<std::uint64_t> &factsOf(CheckId id) const {
+    return checkFacts[std::size_t(id)];
+  }
 };
 
 template <typename Header> struct Message {

@@ -3,12 +3,19 @@
 
 namespace emu {
 
+namespace uninitialised {
+extern const KernelCheck check;
+}
+namespace undefined_behaviour {
+extern const KernelCheck check;
+}
 namespace bounds {
 extern const KernelCheck check;
 }
 
 std::span<const KernelCheck *const> kernelChecks() {
-  static const std::array checks{&bounds::check};
+  static const std::array checks{&uninitialised::check, &undefined_behaviour::check,
+                                 &bounds::check};
   return checks;
 }
 

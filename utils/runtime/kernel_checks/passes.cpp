@@ -3,12 +3,18 @@
 
 namespace emu {
 
+namespace uninitialised {
+extern const CheckPass pass;
+}
+namespace undefined_behaviour {
+extern const CheckPass pass;
+}
 namespace bounds {
 extern const CheckPass pass;
 }
 
 llvm::ArrayRef<const CheckPass *> checkPasses() {
-  static const std::array passes{&bounds::pass};
+  static const std::array passes{&uninitialised::pass, &undefined_behaviour::pass, &bounds::pass};
   return passes;
 }
 

@@ -26,6 +26,10 @@ Expr callHook(Emitter &emit, StringRef name, Type *result, ArrayRef<Value *> ope
   return emit.primitive(Primitive::Hook, result, operands, name);
 }
 
+Expr askHook(Emitter &emit, StringRef name, Type *result, ArrayRef<Value *> operands) {
+  return emit.primitive(Primitive::Question, result, operands, name);
+}
+
 void failUnless(Emitter &emit, StringRef name, ArrayRef<Value *> operands) {
   emit.onlyIf(callHook(emit, name, emit.getInt8Ty(), operands).is(0), [&] {
     Instruction *end = &*emit.GetInsertPoint();
@@ -37,6 +41,12 @@ void failUnless(Emitter &emit, StringRef name, ArrayRef<Value *> operands) {
 Expr checkState(Emitter &emit, CheckId id) {
   return contextPointer(emit, offsetof(GroupContext, checkStates) +
                                   sizeof(void *) * static_cast<unsigned>(id));
+}
+
+void showToChecks(Kernel &kernel, Function &function) {
+  for (const CheckPass *pass : checkPasses())
+    if (kernel.variant.has(pass->id) && pass->beforeInlining)
+      pass->beforeInlining(kernel, function);
 }
 
 void prepareChecks(Kernel &kernel) {

@@ -10,6 +10,8 @@ class LaneEmitter;
 /// Its steps, in the order in which they run. Each may be null.
 struct CheckPass {
   CheckId id;
+  /// Sees each of the kernel's functions as the user's compiler left it.
+  void (*beforeInlining)(Kernel &, llvm::Function &) = nullptr;
   /// Sees the kernel just after inlining, with its built-ins still as calls.
   void (*prepare)(Kernel &) = nullptr;
   /// Adds to the code of one work-item. Nothing that it does to memory has been optimised yet.
@@ -39,6 +41,9 @@ char actionOf(const llvm::CallInst &check);
 /// for each active lane, or just once if all have the same operands.
 Expr callHook(Emitter &emit, llvm::StringRef name, llvm::Type *result,
               llvm::ArrayRef<llvm::Value *> operands);
+/// The same for a hook without effects, whose calls may be merged, moved and made on speculation.
+Expr askHook(Emitter &emit, llvm::StringRef name, llvm::Type *result,
+             llvm::ArrayRef<llvm::Value *> operands);
 /// The same for lower(), with a hook that returns false to end the launch.
 void failUnless(Emitter &emit, llvm::StringRef name, llvm::ArrayRef<llvm::Value *> operands);
 

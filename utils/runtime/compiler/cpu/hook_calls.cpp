@@ -47,6 +47,16 @@ Value *lowerPrimitive(Emitter &emit, CallInst &call, Primitive primitive) {
   }
 }
 
+Value *callEngine(Kernel &kernel, CallInst &hook) {
+  SmallVector<Value *> operands{kernel.body->getArg(0)};
+  append_range(operands, hook.args());
+  CallInst *call =
+      Emitter(kernel, &hook).callExternal(primitiveSuffix(hook), hook.getType(), operands);
+  if (primitiveOf(&hook) == Primitive::Question)
+    call->getCalledFunction()->copyAttributesFrom(hook.getCalledFunction());
+  return call;
+}
+
 } // namespace
 
 void lowerPrimitives(Kernel &kernel) {
@@ -56,12 +66,9 @@ void lowerPrimitives(Kernel &kernel) {
       if (Value *result = lowerPrimitive(emit, *call, *primitive); result != call)
         replace(call, result);
     }
-  for (CallInst *call : callsOf(*kernel.body, Primitive::Hook)) {
-    SmallVector<Value *> operands{kernel.body->getArg(0)};
-    append_range(operands, call->args());
-    replace(call,
-            Emitter(kernel, call).callExternal(primitiveSuffix(*call), call->getType(), operands));
-  }
+  for (const Primitive kind : {Primitive::Hook, Primitive::Question})
+    for (CallInst *call : callsOf(*kernel.body, kind))
+      replace(call, callEngine(kernel, *call));
   for (CallInst *call : callsOf(*kernel.body, Primitive::Context))
     replace(call, kernel.body->getArg(0));
 }

@@ -5,7 +5,9 @@
 
 namespace emu {
 
-/// The first step of each check that is on, before the kernel is simplified or lowered.
+/// The first step of each check that is on, for each function that is about to be inlined.
+void showToChecks(Kernel &kernel, llvm::Function &function);
+/// Their second, before the kernel is simplified or lowered.
 void prepareChecks(Kernel &kernel);
 /// Lets other threads run wherever this one may wait for them, and notes what shows progress.
 void insertPauses(Kernel &kernel);

@@ -102,7 +102,7 @@ Expr performInLanes(const Operation &operation, const Lanes &lanes, const Expr &
                     ArrayRef<Expr> operands) {
   if (elementCount(old.type()) != lanes.count() || old.bits() < 16)
     throw Unsupported("an atomic on bytes, or on several elements a lane");
-  const Staged results(old);
+  const Staged results(inMaskedLanes(lanes, old));
   const std::vector<Staged> staged(operands.begin(), operands.end());
   forEachLane(lanes, [&](const Expr &lane, LanePointer pointerAt) {
     SmallVector<Expr> own;

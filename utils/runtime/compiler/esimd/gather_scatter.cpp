@@ -46,7 +46,8 @@ void forEachAccess(Lanes lanes, const Footprint &footprint, Type *data, LaneOper
 
 /// Masked lanes keep what `old` has.
 Expr gather(const Lanes &lanes, const Expr &old, const Footprint &footprint = {}) {
-  const Staged data(transposed(old, elementCount(old.type()) / lanes.count()));
+  const Staged data(
+      transposed(inMaskedLanes(lanes, old), elementCount(old.type()) / lanes.count()));
   Type *part =
       footprint.length == 1 ? old.type()->getScalarType() : vectorOf(old.type(), footprint.length);
   forEachAccess(lanes, footprint, old.type(), LaneOperation::Gather,
@@ -70,7 +71,11 @@ Value *scatter(const Lanes &lanes, const Expr &values, const Footprint &footprin
   return nullptr;
 }
 
-Expr zeros(Emitter &emit, Type *type) { return emit(Constant::getNullValue(type)); }
+/// For an instruction that does not say what its masked lanes return.
+Expr unspecified(Emitter &emit, Type *type) {
+  return emit(emit.kernel.variant.has(CheckId::Uninitialised) ? UndefValue::get(type)
+                                                              : Constant::getNullValue(type));
+}
 
 Lanes pointerLanes(const Expr &pointers, const Expr &mask) {
   const auto *cast = dyn_cast<IntToPtrInst>(&*pointers);
@@ -101,9 +106,9 @@ Lanes svmChannelLanes(Call &call) { return lanesAt(call[4] + call[3], call[0]); 
 
 } // namespace
 
-Value *maskedGather(Call &call) { return gather(pointerLanes(call[0], call[2]), call[3]); }
+Value *maskedGather(Call &call) { return gather(pointerLanes(call[0], call[1]), call[2]); }
 
-Value *maskedScatter(Call &call) { return scatter(pointerLanes(call[1], call[3]), call[0]); }
+Value *maskedScatter(Call &call) { return scatter(pointerLanes(call[1], call[2]), call[0]); }
 
 Value *svmGather(Call &call) {
   const Lanes lanes = lanesAt(call[2], call[0]);
@@ -131,7 +136,7 @@ Value *svmScatterChannels(Call &call) {
 Value *surfaceGather(Call &call) {
   const Lanes lanes = surfaceLanes(call, 2, call[5]);
   Type *inMemory = vectorOf(call.getIntNTy(8 << call.constant(0)), lanes.count());
-  return gather(lanes, zeros(call, inMemory))
+  return gather(lanes, unspecified(call, inMemory))
       .resized(call.type()->getScalarSizeInBits())
       .as(call.type());
 }
@@ -142,7 +147,7 @@ Value *surfaceScatter(Call &call) {
 }
 
 Value *surfaceGatherChannels(Call &call) {
-  return gather(surfaceLanes(call, 2, call[5]), zeros(call, call.type()),
+  return gather(surfaceLanes(call, 2, call[5]), unspecified(call, call.type()),
                 channels(call.constant(0)));
 }
 
@@ -152,7 +157,7 @@ Value *surfaceScatterChannels(Call &call) {
 
 Value *lscLoad(Call &call) {
   const LscMessage message(call, 11);
-  const Expr old = message.narrowed(call.size() > 12 ? call[12] : zeros(call, call.type()));
+  const Expr old = message.narrowed(call.size() > 12 ? call[12] : unspecified(call, call.type()));
   return message.widened(gather(message.lanes, old, filling(old, message.lanes)), call.type());
 }
 

@@ -85,6 +85,15 @@ void forEachLane(const Lanes &lanes, function_ref<void(Expr, LanePointer)> body)
   });
 }
 
+Expr inMaskedLanes(const Lanes &lanes, const Expr &old) {
+  Emitter &emit = *old.emitter;
+  if (!emit.kernel.variant.has(CheckId::Uninitialised))
+    return old;
+  const auto *mask = dyn_cast<Constant>(&*lanes.mask);
+  return mask && mask->isAllOnesValue() ? emit(UndefValue::get(old.type()))
+                                        : emit.primitive(Primitive::MaskedLanes, old.type(), {old});
+}
+
 LscMessage::LscMessage(Call &call, unsigned surfaceOperand)
     : lanes(lscLanes(call, surfaceOperand)) {
   // u8, u16, u32, u64; then u8 and u16 in the low end of a dword, and u16 in the high end.

@@ -28,6 +28,9 @@ using LanePointer = llvm::function_ref<Expr(unsigned offset)>;
 /// Runs `body` for each lane that is not masked, in order. Nothing is made of any other's address.
 void forEachLane(const Lanes &lanes, llvm::function_ref<void(Expr lane, LanePointer)> body);
 
+/// Tells the checks that the masked lanes return this, which may be uninitialised.
+Expr inMaskedLanes(const Lanes &lanes, const Expr &old);
+
 /// The start of SLM, or of the buffer that a binding table index stands for.
 Expr slmStart(Emitter &emit);
 Expr surfaceStart(const Expr &index);

@@ -21,7 +21,7 @@ public:
     if (Value *known = pointers.lookup(index))
       return known;
     PointerType *type = PointerType::get(index->getContext(), GlobalSpace);
-    if (isa<UndefValue>(index))
+    if (isa<UndefValue>(index) || primitiveOf(index) == Primitive::Undefined)
       return ConstantPointerNull::get(type);
     if (auto *address = dyn_cast<PtrToIntInst>(index))
       return IRBuilder<>(address).CreateAddrSpaceCast(address->getPointerOperand(), type);

@@ -1,5 +1,6 @@
 #include "compiler/module/isolate.h"
 
+#include "compiler/cpu/stages.h"
 #include "compiler/emitter.h"
 #include "compiler/esimd/table.h"
 #include "compiler/lowering/lowering.h"
@@ -30,7 +31,6 @@ void forgetPromises(Function &function) {
         AttributeMask().addAttribute(Attribute::NoAlias).addAttribute(Attribute::Dereferenceable));
   for (Instruction *instruction : allOf(function)) {
     instruction->dropDbgRecords();
-    instruction->dropUnknownNonDebugMetadata();
     if (isa<FPMathOperator>(instruction))
       instruction->copyFastMathFlags(FastMathFlags());
     if (const auto *intrinsic = dyn_cast<IntrinsicInst>(instruction);
@@ -44,6 +44,8 @@ void forgetPromises(Function &function) {
 
 class Inliner {
 public:
+  explicit Inliner(Kernel &kernel) : kernel(kernel) {}
+
   /// Callees first, so that each is simplified once and not at every call.
   void flatten(Function &function) {
     const auto [entry, isNew] = finished.try_emplace(&function, false);
@@ -52,6 +54,10 @@ public:
     if (!isNew)
       return;
     cantFail(function.materialize());
+    for (Instruction &instruction : instructions(function))
+      instruction.dropUnknownNonDebugMetadata();
+    if (&function != kernel.body)
+      showToChecks(kernel, function);
     forgetPromises(function);
     promoteVariables(function);
     unsigned size = function.getInstructionCount();
@@ -99,6 +105,7 @@ private:
     }
   }
 
+  Kernel &kernel;
   std::map<const Function *, bool> finished;
 };
 
@@ -189,7 +196,7 @@ void isolate(Kernel &kernel, StringRef name) {
   for (llvm::Argument &argument : original->args())
     argument.removeAttr(Attribute::ByVal);
   emit.CreateCall(original, arguments);
-  Inliner().flatten(*kernel.body);
+  Inliner(kernel).flatten(*kernel.body);
   keepUsmPromises(kernel);
 
   for (Function &function : module)

@@ -2,17 +2,15 @@
 #include "engines/common/fill.h"
 #include "engines/cpu/address.h"
 #include "engines/cpu/cpu_program.h"
+#include "engines/cpu/pages.h"
 #include "engines/engines.h"
 
-#include <cstdlib>
 #include <cstring>
-#include <sys/mman.h>
 #include <unistd.h>
 
 namespace emu {
 namespace {
 
-constexpr std::uint64_t hugePage = 2 << 20;
 /// Copies and fills are shared out in pieces of about this size.
 constexpr std::uint64_t pieceBytes = 1 << 20;
 
@@ -32,19 +30,16 @@ public:
   const EngineInfo &info() const override { return facts; }
 
   void *allocate(MemoryKind kind, std::uint64_t size, std::uint64_t alignment) override {
-    void *memory = nullptr;
-    alignment = std::max<std::uint64_t>(alignment, size >= 2 * hugePage ? hugePage : 64);
-    if (size > facts.memoryBytes || posix_memalign(&memory, alignment, size) != 0)
-      return nullptr;
-    if (alignment >= hugePage)
-      madvise(memory, size, MADV_HUGEPAGE);
-    const bool hidden = machine.checks.any() && kind == MemoryKind::Device;
+    const std::byte *memory = size > facts.memoryBytes ? nullptr : allocatePages(size, alignment);
+    const bool hidden = memory && machine.checks.any() && kind == MemoryKind::Device;
     return reinterpret_cast<void *>(addressOf(memory) | (hidden ? deviceTag : 0));
   }
 
-  void release(MemoryKind, void *address, std::uint64_t) override {
-    std::free(reachable(addressOf(address)));
+  void release(MemoryKind, void *address, std::uint64_t size) override {
+    releasePages(reachable(addressOf(address)), size);
   }
+
+  void allocated(const MemoryObject &object) override { tell(&KernelCheck::allocated, object); }
 
   void copy(void *to, const void *from, std::uint64_t size) override {
     std::byte *target = reachable(addressOf(to));
@@ -53,6 +48,7 @@ public:
     inPieces(size, overlap ? size : pieceBytes, [&](std::uint64_t offset, std::uint64_t bytes) {
       std::memmove(target + offset, source + offset, bytes);
     });
+    tell(&KernelCheck::written, addressOf(to), addressOf(from), size);
   }
 
   void fill(void *to, std::span<const std::byte> pattern, std::uint64_t size) override {
@@ -64,6 +60,7 @@ public:
       else
         fillByDoubling(target, pattern, bytes, std::memcpy);
     });
+    tell(&KernelCheck::written, addressOf(to), std::nullopt, size);
   }
 
   std::unique_ptr<Program> build(const std::vector<ModuleSource> &modules) override {
@@ -79,6 +76,12 @@ public:
   }
 
 private:
+  void tell(auto KernelCheck::*event, const auto &...details) const {
+    for (const KernelCheck *check : kernelChecks())
+      if (machine.checks.*check->family && check->*event)
+        (check->*event)(details...);
+  }
+
   template <typename Work> void inPieces(std::uint64_t size, std::uint64_t piece, Work work) {
     if (size == 0)
       return;

@@ -34,6 +34,9 @@ Variant optimisedFor(const Launch &launch, const KernelInfo &kernel, Variant var
         launch.groupSize[0] % kernel.subGroupSize == 0 || launch.groupSize[0] == items;
     variant.fullSubGroups = items % kernel.subGroupSize == 0;
   }
+  for (const KernelCheck *check : kernelChecks())
+    if (variant.has(check->id) && check->specialise)
+      check->specialise(variant, launch);
   return variant;
 }
 

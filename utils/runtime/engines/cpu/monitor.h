@@ -1,7 +1,7 @@
 // The runtime half of a check of kernels. compiler/cpu/check_pass.h has the other.
 #pragma once
 
-#include "compiler/abi.h"
+#include "compiler/protocol.h"
 #include "settings/checks.h"
 
 #include <memory>
@@ -60,6 +60,15 @@ struct KernelCheck {
   /// Gets the launch's first Grid, which may not outlast the monitor.
   std::unique_ptr<LaunchMonitor> (*watch)(const Grid &grid);
   std::vector<Hook> hooks;
+
+  // Each of these may be null.
+
+  /// Notes in an optimised variant what the launch lets the check leave out.
+  void (*specialise)(Variant &, const Launch &) = nullptr;
+  void (*allocated)(const MemoryObject &) = nullptr;
+  /// After a copy, or a fill, which comes from nowhere.
+  void (*written)(std::uint64_t to, std::optional<std::uint64_t> from,
+                  std::uint64_t bytes) = nullptr;
 };
 
 /// Every check. kernel_checks/monitors.cpp lists them.

@@ -40,7 +40,7 @@ TEST(Program, RunsUntypedPointersAndFusedMultiplyAdd) {
   // (1 + e)(1 - e) - 1 is -e * e, and 0 if the product is rounded first.
   constexpr float e = 0x1p-20F;
   std::array<float, 5> values = {1 + e, 1 - e, -1, 99, 99};
-  runOn(*makeCpuEngine(false)->build({{moduleNamed("untyped_fma")}}), values.data());
+  runOn(*makeCpuEngine(noChecks)->build({{moduleNamed("untyped_fma")}}), values.data());
   EXPECT_EQ(values[3], -e * e);
   EXPECT_EQ(values[4], 1 - e);
 }
@@ -52,7 +52,7 @@ TEST(Program, AnUnknownExtensionIsAFindingThatNamesIt) {
   // A new extension comes with a new capability. This is the number of FMAKHR.
   module[text.find(std::string_view("\x8e\x17\0\0", 4)) + 1] = std::byte{0x7f};
   const auto build = [&] {
-    EXPECT_THROW(makeCpuEngine(false)->build({{module}}), BuildError);
+    EXPECT_THROW(makeCpuEngine(noChecks)->build({{module}}), BuildError);
     std::abort();
   };
   // In a process of its own, since a finding changes the exit status.

@@ -6,7 +6,7 @@
 // RUN: %{build} -fno-sycl-esimd-force-stateless-mem -o %t.out
 // RUN: %{run} %t.out
 // RUN: env SYCL_EMU_OPTIMISE=1 %{run} %t.out
-// RUN: %{build} -D__ESIMD_GATHER_SCATTER_LLVM -DSAMPLE -O0 -g -o %t.llvm.out
+// RUN: %{build} -D__ESIMD_GATHER_SCATTER_LLVM_IR -DSAMPLE -O0 -g -o %t.llvm.out
 // RUN: %{run} %t.llvm.out
 //
 // DEFINE: %{emu} = %{run} not %{runtime}/bin/sycl-emu --inject
