@@ -28,7 +28,7 @@ enable_testing()
 
 include(utils/setup/LevelZeroHeaders.cmake)
 
-foreach(part runtime selector)
+foreach(part crash runtime selector)
   if(EXISTS "${PROJECT_SOURCE_DIR}/utils/${part}/CMakeLists.txt")
     add_subdirectory(utils/${part})
   endif()

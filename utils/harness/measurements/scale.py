@@ -15,6 +15,7 @@ from pathlib import Path
 from sycl_suite import child, result_file
 from sycl_suite.model import Attempt, Outcome, Run
 from sycl_suite.tracker.database import Database
+from sycl_suite.verdicts.background import Subject
 from sycl_suite.verdicts.failures import examine
 from sycl_suite.verdicts.judge import Judge
 
@@ -63,11 +64,12 @@ def judge_a_run(results: Path) -> None:
     for number in range(1, TESTS + 1):
         key = (f"{number}.cpp", "opencl:cpu")
         outcome = Outcome.FAIL if number % 100 in (0, 1, 2, 3, 4) else Outcome.PASS
-        judge.durations(*key)
+        trial = judge.trial(Subject(*key))
+        trial.durations()
         attempts: list[Attempt] = []
-        while not attempts or judge.wants_another(*key, attempts):
-            attempts.append(examine(Attempt(outcome, 0.1, output="got 1, expected 2")))
-        judge.run.results.append(judge.decide(*key, attempts))
+        for seed in trial.seeds(attempts):
+            attempts.append(examine(Attempt(outcome, 0.1, seed, "got 1, expected 2")))
+        judge.run.results.append(trial.decide(attempts))
         judge.record(judge.run.results[-1])
     results.write_text(result_file.dumps(judge.run))
 

@@ -1,14 +1,16 @@
 """The command line: picks a subcommand, and imports only that one."""
 
 import argparse
+import errno
 import importlib
 import io
+import os
 import signal
 import sys
 from collections.abc import Sequence
 
 from sycl_suite import __version__
-from sycl_suite.errors import UsageError
+from sycl_suite.errors import InfrastructureError, UsageError
 
 # Each name is a module in sycl_suite.commands, with "_" for "-".
 COMMANDS = {
@@ -67,3 +69,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 128 + signal.SIGINT
     except BrokenPipeError:
         return 128 + signal.SIGPIPE
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        print(f"sycl-suite: error: a disk is full: {error}", file=sys.stderr)
+        # Python would try to write what is left of the output once more.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return InfrastructureError.exit_status

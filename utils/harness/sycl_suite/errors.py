@@ -7,6 +7,12 @@ class UsageError(Exception):
     exit_status = 2
 
 
+class AbsentDeviceError(UsageError):
+    def __init__(self, message: str, device: str = "") -> None:
+        super().__init__(message)
+        self.device = device
+
+
 class InfrastructureError(UsageError):
     """The machine is at fault; the exit status is 3."""
 

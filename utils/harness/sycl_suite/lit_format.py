@@ -13,14 +13,14 @@ import lit.cl_arguments
 import lit.formats
 import lit.Test
 
-from sycl_suite import locations
+from sycl_suite import git, locations
 from sycl_suite.devices.device import Device
 from sycl_suite.dialect import discovery, script
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import UsageError
 from sycl_suite.model import ExitStatus, Verdict
 from sycl_suite.reports import terminal
-from sycl_suite.running import planning, session
+from sycl_suite.running import absences, planning, session
 from sycl_suite.running.execution import execute
 from sycl_suite.running.session import Options, Session
 from sycl_suite.verdicts import judge
@@ -46,10 +46,15 @@ def configure(config: Any, lit_config: Any, source_root: str) -> None:
     try:
         current = session.start(_options(params), "--param sycl_devices=")
         run = current.run
-        run.revision = params.get("revision") or judge.current_revision()
+        run.revision = params.get("revision") or git.current_revision()
         run.baseline = params.get("baseline", "")
-        files = (Path(params[name]) if name in params else None for name in ("db", "known_issues"))
-        referee = judge.Judge(run, *files)
+        options = current.options
+        referee = judge.Judge(
+            run, options.db, options.known_issues, own_seed=options.seed is not None
+        )
+        for result in absences.vanished_devices(current, referee):
+            print(f"sycl-suite: error: {result.reason}", file=sys.stderr)
+            sys.exit(ExitStatus.INFRASTRUCTURE)
     except (UsageError, ValueError) as error:
         lit_config.fatal(str(error))
     if config.test_exec_root:
@@ -86,6 +91,10 @@ def _options(params: dict[str, str]) -> Options:
         full=switch("full"),
         inject=params.get("inject", ""),
         plain_build=switch("plain_build"),
+        db=Path(params["db"]) if "db" in params else None,
+        known_issues=Path(params["known_issues"]) if "known_issues" in params else None,
+        revision=params.get("revision"),
+        baseline=params.get("baseline"),
     )
 
 

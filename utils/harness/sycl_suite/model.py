@@ -11,6 +11,8 @@ from enum import IntEnum, StrEnum
 NO_DEVICE = "none"
 #: The device of a result from a log that does not name one.
 UNKNOWN_DEVICE = "unknown"
+#: The signature of a program whose later cases never ran.
+STOPPED = "the program stopped before its last case"
 
 
 class Outcome(StrEnum):
@@ -79,13 +81,39 @@ class Case:
     detail: str = ""
 
 
+class Excuse(StrEnum):
+    """Why one failure does not count against the change."""
+
+    NONE = ""
+    #: A steady known issue, or XFAIL.
+    KNOWN = "known"
+    KNOWN_FLAKE = "known-flake"
+    PREEXISTING = "preexisting"
+
+
 @dataclass(frozen=True)
 class Failure:
-    """One thing that went wrong in an attempt: a case, or (with no case) the test as a whole."""
+    """One thing that went wrong. Its first three fields are its identity."""
 
     outcome: Outcome
     signature: str
+    #: The case that said so, or that was running.
     case: str = ""
+    #: In the program's own words, with the values that the signature leaves out.
+    message: str = field(default="", compare=False)
+    #: How much is wrong: how often it was said, times any count that the message gives.
+    extent: int = field(default=1, compare=False)
+    #: In how many RUN lines it showed.
+    lines: int = field(default=1, compare=False)
+    #: Whether the test itself reported it, which is all that XFAIL covers.
+    reported: bool = field(default=False, compare=False)
+    excuse: Excuse = field(default=Excuse.NONE, compare=False)
+
+    @property
+    def is_message(self) -> bool:
+        """Whether it is a failed check of a case, rather than something that befell the case."""
+        befell = self.signature.startswith(("sycl-emu: error", STOPPED))
+        return bool(self.case) and self.outcome is Outcome.FAIL and not befell
 
     def __str__(self) -> str:
         return f"{self.case}: {self.signature}" if self.case else self.signature
@@ -96,13 +124,14 @@ class Attempt:
     outcome: Outcome
     #: Seconds spent running, without the build.
     duration: float = 0.0
+    #: A negative seed gives the same test data, and leaves the emulator's schedule free.
     seed: int | None = None
     output: str = ""
     #: Of the command that failed; negative for a signal.
     exit_code: int | None = None
     #: The limit that the attempt ran under, in seconds.
     time_limit: float | None = None
-    #: Host stacks and the emulator's state, collected at the limit.
+    #: The backtrace of a crash; or host stacks and the emulator's state, collected at the limit.
     diagnostics: str = ""
     cases: list[Case] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
@@ -112,6 +141,16 @@ class Attempt:
     @property
     def signature(self) -> str:
         return self.failures[0].signature if self.failures else ""
+
+    @property
+    def failure_set(self) -> dict[Failure, Failure]:
+        """Finds this attempt's own record of a failure by its identity."""
+        index: dict[Failure, Failure]
+        indexed, index = vars(self).get("_index", (None, {}))
+        if indexed is not self.failures or len(index) != len(self.failures):
+            index = {failure: failure for failure in self.failures}
+            vars(self)["_index"] = self.failures, index
+        return index
 
     @property
     def log(self) -> str:
@@ -140,6 +179,8 @@ class Result:
     driver: str = ""
     machine: str = ""
     finished: float = field(default_factory=time.time)
+    #: A digest of the test's sources, which tells whether it was edited. Empty if not known.
+    edition: str = ""
 
     @property
     def outcome(self) -> Outcome:
@@ -165,6 +206,16 @@ class Shard:
     count: int
 
 
+class Role(StrEnum):
+    """Whether later runs may take a run for their baseline."""
+
+    BASE = "base"
+    #: git shows that the revision is not on the base branch.
+    CHANGE = "change"
+    #: It was judged against a baseline, and git cannot tell where it lies.
+    UNSURE = "unsure"
+
+
 @dataclass
 class Run:
     id: str = field(default_factory=lambda: os.urandom(16).hex())
@@ -174,6 +225,8 @@ class Run:
     revision: str = ""
     #: The revision whose failures are `preexisting`.
     baseline: str = ""
+    role: Role = Role.BASE
+    branch: str = ""
     machine: str = field(default_factory=lambda: os.uname().nodename)
     devices: list[str] = field(default_factory=list)
     seed: int = 0

@@ -56,7 +56,8 @@ def run_from(document: object) -> Run:
 def _fields(value: object) -> dict[str, object]:
     version = {"version": VERSION} if isinstance(value, Run) else {}
     derived = {name: getattr(value, name) for name in _DERIVED.get(type(value), ())}
-    return {**version, **derived, **vars(value)}
+    own = {name: field for name, field in vars(value).items() if not name.startswith("_")}
+    return {**version, **derived, **own}
 
 
 _hints = cache(typing.get_type_hints)

@@ -1,5 +1,6 @@
 """The little statistics that verdicts rest on."""
 
+import functools
 import math
 from dataclasses import dataclass
 
@@ -44,6 +45,7 @@ def percent(share: float) -> str:
     return f"{100 * share:.2g}%" if share < 0.1 else f"{100 * share:.3g}%"
 
 
+@functools.lru_cache(maxsize=4096)
 def chance_of_so_many(now: Rate, before: Rate) -> float:
     """Fisher's one-sided exact test: the chance that `now` is this bad if nothing changed."""
     events, trials = now.events + before.events, now.trials + before.trials
@@ -52,6 +54,17 @@ def chance_of_so_many(now: Rate, before: Rate) -> float:
         for here in range(now.events, min(events, now.trials) + 1)
     )
     return ways / math.comb(trials, now.trials)
+
+
+def chance_at_rate(found: Rate, rate: float) -> float:
+    """The binomial tail: the chance of so many events or more, if each trial has this rate."""
+    if not found.events or rate >= 1:
+        return 1.0
+    hit, miss, trials = math.log(rate), math.log1p(-rate), found.trials
+    return sum(
+        math.exp(math.log(math.comb(trials, events)) + events * hit + (trials - events) * miss)
+        for events in range(found.events, trials + 1)
+    )
 
 
 def runs_needed(rate: float, confidence: float = CONFIDENCE) -> int:

@@ -7,6 +7,9 @@
 //   }
 #pragma once
 
+#include "events.hpp"
+
+#include <cctype>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
@@ -15,6 +18,7 @@
 #include <exception>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 namespace suite {
 
@@ -96,7 +100,8 @@ public:
   }
 
   bool fail(const std::string &message) {
-    if (++failures <= shownFailures)
+    ++failures;
+    if (++kindOf(message).count <= shownOfEachKind)
       std::printf("%s: %s\n", name.c_str(), message.c_str());
     return false;
   }
@@ -106,7 +111,33 @@ public:
 
 private:
   friend class Cases;
-  static constexpr std::size_t shownFailures = 8;
+  static constexpr std::size_t shownOfEachKind = 8;
+  static constexpr std::size_t maxKinds = 64;
+
+  /// Messages that differ only in their numbers. A flood of one kind must not hide another.
+  struct Kind {
+    std::string shape;
+    std::string example;
+    std::size_t count = 0;
+  };
+
+  Kind &kindOf(const std::string &message) {
+    std::string shape;
+    bool inWord = false;
+    bool inNumber = false;
+    for (const unsigned char letter : message) {
+      inNumber = std::isalnum(letter) && (inWord ? inNumber : std::isdigit(letter) != 0);
+      inWord = std::isalnum(letter) || letter == '_';
+      if (!inNumber && letter != '-' && letter != '.')
+        shape += static_cast<char>(letter);
+    }
+    for (Kind &kind : kinds)
+      if (kind.shape == shape)
+        return kind;
+    if (kinds.size() <= maxKinds)
+      kinds.push_back({shape, kinds.size() < maxKinds ? message : "messages of further kinds"});
+    return kinds.back();
+  }
 
   bool record(bool holds) {
     checked = true;
@@ -115,6 +146,7 @@ private:
 
   const std::string &name;
   std::string skipReason;
+  std::vector<Kind> kinds;
   std::size_t failures = 0;
   bool checked = false;
 };
@@ -135,6 +167,13 @@ public:
         std::exit(2);
       }
     }
+    noteEvent("start");
+  }
+  Cases(const Cases &) = delete;
+  Cases &operator=(const Cases &) = delete;
+  ~Cases() {
+    if (!running)
+      noteEvent("finish");
   }
 
   /// Runs `body(Case &)` now. A case that throws, or that checks nothing, fails.
@@ -144,7 +183,8 @@ public:
 
   /// The exit status: zero only if a case passed and none failed.
   [[nodiscard]] int finish() const {
-    if (listing)
+    noteEvent("finish");
+    if (listing || (skipped > 0 && failed == 0))
       return 0;
     if (passed + failed == 0)
       std::printf("error: no case ran%s\n", only.empty() ? "" : ("; asked for " + only).c_str());
@@ -155,8 +195,10 @@ private:
   void runErased(const std::string &name, void (*call)(void *, Case &), void *body) {
     if (listing)
       std::puts(name.c_str());
-    if (listing || (!only.empty() && name != only))
+    if (++position <= skipped || listing || (!only.empty() && name != only))
       return;
+    noteEvent("case", std::to_string(position) + " " + name);
+    running = true;
     Case c(name);
     try {
       call(body, c);
@@ -166,13 +208,17 @@ private:
     if (!c.checked && c.failures == 0 && c.skipReason.empty())
       c.fail("the case checked nothing");
     report(c);
+    running = false;
+    noteEvent("done");
   }
 
   void report(const Case &c) {
     const char *name = c.name.c_str();
     if (c.failures > 0) {
-      if (c.failures > Case::shownFailures)
-        std::printf("%s: and %zu more\n", name, c.failures - Case::shownFailures);
+      for (const Case::Kind &kind : c.kinds)
+        if (kind.count > Case::shownOfEachKind)
+          std::printf("%s: and %zu more like: %s\n", name, kind.count - Case::shownOfEachKind,
+                      kind.example.c_str());
       // Only the harness knows how to reach the same device again.
       const std::string command = environment("SYCL_SUITE_RERUN");
       std::printf("  rerun: SYCL_SUITE_CASE='%s' %s\nCASE %s: fail\n", name,
@@ -188,6 +234,10 @@ private:
 
   std::string program;
   std::string only;
+  /// After a case has ended the program, the harness starts it again behind that case.
+  std::size_t skipped = std::strtoull(environment("SYCL_SUITE_SKIP_CASES").c_str(), nullptr, 10);
+  std::size_t position = 0;
+  bool running = false;
   bool listing = false;
   std::size_t passed = 0;
   std::size_t failed = 0;

@@ -5,6 +5,7 @@
 #include "selector/compare/shrink.h"
 #include "selector/explain.h"
 
+#include <algorithm>
 #include <atomic>
 #include <future>
 #include <map>
@@ -87,28 +88,19 @@ Trial shrunk(Trial trial) {
 }
 
 void report(suite::Case &c, const std::vector<Trial> &trials) {
-  std::map<std::string, const Trial *> shortest;
-  std::size_t wrong = 0;
-  for (const Trial &trial : trials) {
-    if (!trial.mismatch)
-      continue;
-    ++wrong;
-    const Trial *&known = shortest[trial.mismatch->kind];
-    known = known && known->text.size() <= trial.text.size() ? known : &trial;
-  }
-  if (wrong == 0)
-    return void(c.check("any string tried", !trials.empty()));
-
-  // The first line is the failure's signature, so it names every kind of mismatch.
-  std::string kinds;
-  for (const auto &[kind, trial] : shortest)
-    kinds += (kinds.empty() ? "" : ", ") + kind;
-  c.fail("mismatch (" + kinds + ") on " + std::to_string(wrong) + " of " +
-         std::to_string(trials.size()) + " strings");
-  for (const auto &[kind, example] : shortest) {
-    const Trial trial = shrunk(*example);
-    c.fail("on machine " + std::to_string(trial.subject->number) + ", '" + printable(trial.text) +
-           "' " + trial.mismatch->detail);
+  std::map<std::string, std::vector<const Trial *>> byKind;
+  for (const Trial &trial : trials)
+    if (trial.mismatch)
+      byKind[trial.mismatch->kind].push_back(&trial);
+  c.check("any string tried", !trials.empty());
+  // Each kind is a failure of its own, so that a known issue covers one and no other.
+  for (const auto &[kind, wrong] : byKind) {
+    const Trial trial =
+        shrunk(**std::ranges::min_element(wrong, {}, [](auto *each) { return each->text.size(); }));
+    c.fail("mismatch (" + kind + ") on " + std::to_string(wrong.size()) + " of " +
+           std::to_string(trials.size()) + " strings: on machine " +
+           std::to_string(trial.subject->number) + ", '" + printable(trial.text) + "' " +
+           trial.mismatch->detail);
   }
 }
 

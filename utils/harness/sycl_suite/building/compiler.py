@@ -23,10 +23,12 @@ _VARIABLES = (
     "CCC_OVERRIDE_OPTIONS",
     "SOURCE_DATE_EPOCH",
     "LD_RUN_PATH",
+    "LD_LIBRARY_PATH",
+    "LD_PRELOAD",
 )
 _VARIABLE_PREFIXES = ("SYCL_PROGRAM_", "__INTEL_", "CLANG_")
 #: Changes whenever the way of building does.
-_RECIPE = 1
+_RECIPE = 2
 # With these the command is about the driver itself, or its inputs cannot be told.
 _LEFT_ALONE = ("-###", "-v", "--version", "-M", "-H", "-save-temps", "-fsycl-host-compiler", "@")
 

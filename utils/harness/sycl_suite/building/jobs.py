@@ -10,6 +10,7 @@ from pathlib import Path
 from sycl_suite.supervision.process import Completed, supervise
 
 _WORD = re.compile(r'"((?:[^"\\]|\\.)*)"')
+_LOADED = re.compile(r"(?:trying file=|calling init: |initialize program: (?=/))(.+)")
 _SEARCH_OPTIONS = (
     "-I",
     "-iquote",
@@ -22,7 +23,7 @@ _SEARCH_OPTIONS = (
 )
 # What the driver's programs load or start without its naming them.
 _UNNAMED_TOOLS = ("llvm-spirv", "llvm-link", "sycl-post-link", "clang-offload-*", "ld.lld")
-_UNNAMED_LIBRARIES = ("libsycl-*.bc", "libsycl-*.o", "libclang-cpp.so*", "libLLVM*.so*")
+_UNNAMED_LIBRARIES = ("libsycl-*.bc", "libsycl-*.o")
 
 
 @dataclass
@@ -42,10 +43,17 @@ class Runner:
 
     def run(self, argv: list[str]) -> Completed:
         logging = {"CC_PRINT_HEADERS": "1", "CC_PRINT_HEADERS_FILE": str(self.header_log)}
+        logging |= {"LD_DEBUG": "libs", "LD_DEBUG_OUTPUT": str(self.temporary / "loaded")}
         env = {**self.env, **logging, "TMPDIR": str(self.temporary)}
         done = supervise(argv, self.folder, env, self.seconds_left)
         self.seconds_left -= done.charged
         return done
+
+    def libraries(self) -> set[str]:
+        """What the dynamic loader gave any of the programs, and where it looked first."""
+        logs = (os.fsdecode(log.read_bytes()) for log in self.temporary.glob("loaded.*"))
+        paths = {os.path.join(self.folder, path) for log in logs for path in _LOADED.findall(log)}
+        return {path for path in paths if os.path.isdir(os.path.dirname(path))}
 
     def headers(self, log: Path) -> set[str]:
         lines = os.fsdecode(log.read_bytes()).splitlines() if log.exists() else []
@@ -91,7 +99,7 @@ def named_files(words: Iterable[str], folder: Path) -> set[str]:
 
 def inputs(jobs: list[list[str]], headers: set[str], runner: Runner) -> set[str]:
     """The programs, their libraries, the headers, and where another header could shadow one."""
-    found = set(headers)
+    found = headers | runner.libraries()
     for job in jobs:
         found |= named_files(job, runner.folder) | set(_archives(job, runner.folder))
     tools = Path(jobs[0][0]).parent

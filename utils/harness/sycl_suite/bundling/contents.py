@@ -1,6 +1,7 @@
 """Lays out the folder that becomes a bundle."""
 
 import importlib.util
+import re
 import shutil
 import subprocess
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from sycl_suite.bundling.prebuild import Prebuilt
 from sycl_suite.dialect.script import Script
 from sycl_suite.running.session import Session
 from sycl_suite.sources import bundle
+from sycl_suite.supervision import backtrace
 from sycl_suite.supervision.clock import KERNEL_COMPILER
 
 _PYTHON_PACKAGES = ("sycl_suite", "lit", "jinja2", "markupsafe")
@@ -41,7 +43,8 @@ class Contents:
         prefix = session.toolchain.prefix
         files = [prefix / "bin/sycl-ls", *prefix.glob("include/sycl/info/aspects*.def")]
         if session.runtime:
-            files += [session.runtime / "bin/sycl-emu", *session.runtime.glob("lib/libze_sycl*.so")]
+            own = ("bin/sycl-emu", "lib/libze_sycl*.so", backtrace.LIBRARY)
+            files += [file for pattern in own for file in session.runtime.glob(pattern)]
         self._add([*files, *programs.opened_by_name(session)])
         (top / "toolchain/lib").mkdir(exist_ok=True)
         (top / "toolchain" / toolchain.VERSION_FILE).write_text(session.toolchain.version)
@@ -88,7 +91,9 @@ class Contents:
     def _place_of(self, file: Path) -> Path:
         session, pinned = self._session, locations.pinned_environment()
         # The runtime may be installed in the toolchain's own prefix.
-        homes = [(session.runtime, "runtime")] if "sycl-emu" in file.name.replace("_", "-") else []
+        homes = (
+            [(session.runtime, "runtime")] if re.search("sycl[-_](emu|suite)", file.name) else []
+        )
         homes += [
             (session.toolchain.tools, "toolchain/bin"),
             (pinned and pinned / "libexec/llvm", "toolchain/bin"),

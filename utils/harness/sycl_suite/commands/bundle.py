@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from sycl_suite import locations, sources, toolchain
+from sycl_suite import git, locations, sources, toolchain
 from sycl_suite.bundling import prebuild
 from sycl_suite.bundling.contents import Contents
 from sycl_suite.bundling.prebuild import Prebuilt
@@ -23,7 +23,6 @@ from sycl_suite.reports import outputs
 from sycl_suite.running import arguments, health, session, workers
 from sycl_suite.running.session import Options, Session
 from sycl_suite.sources import bundle
-from sycl_suite.verdicts import judge
 
 #: One build serves all that take SPIR-V.
 _DEFAULT_DEVICES = "emulator:gpu;emulator_v2:gpu;nvidia:gpu;level_zero:gpu;opencl:gpu;opencl:cpu"
@@ -96,7 +95,7 @@ def _session(args: argparse.Namespace) -> Session:
 
 def _lay_out(current: Session, scripts: list[Script], top: Path, args: argparse.Namespace) -> None:
     record = bundle.Manifest(
-        judge.current_revision(),
+        git.current_revision(),
         args.devices,
         args.full,
         sorted(set(map(targets.triple, current.devices))),

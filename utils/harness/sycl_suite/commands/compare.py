@@ -7,7 +7,6 @@ from collections import Counter
 from pathlib import Path
 
 from sycl_suite import child, comparison, result_file
-from sycl_suite.comparison import Kind
 from sycl_suite.errors import UsageError
 from sycl_suite.model import ExitStatus, Run, Verdict
 from sycl_suite.reports.summary import printable
@@ -19,14 +18,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("new", metavar="NEW", help="the same")
     parser.add_argument("paths", nargs="*", metavar="PATH", help="tests to run with a toolchain")
     parser.add_argument("--devices", metavar="LIST", help="devices to run them on")
-    parser.epilog = "Exit status: 0 nothing broke, 1 something broke, 3 a run gave no verdict."
+    parser.epilog = (
+        "Exit status: 0 nothing broke, 1 something broke or stopped running, "
+        "3 a run gave no verdict."
+    )
 
 
 def main(args: argparse.Namespace) -> int:
     seed = random.randrange(1, 2**31)
     old, new = (_side(name, args, seed) for name in (args.old, args.new))
-    ran = [{r.label for r in run.results if r.outcome.ran} for run in (old, new)]
-    if not ran[0] & ran[1]:
+    ran = {result.label for result in old.results if result.outcome.ran}
+    if not ran & {result.label for result in new.results}:
         raise UsageError("no test ran on the same device on both sides, so nothing can be compared")
     differences = comparison.compare(old, new)
     for each in differences:
@@ -36,8 +38,11 @@ def main(args: argparse.Namespace) -> int:
     counts = Counter(difference.kind for difference in differences)
     tally = ", ".join(f"{count} {kind}" for kind, count in counts.items())
     print(f"{args.old} -> {args.new}: {tally or 'nothing changed'}")
-    if counts[Kind.BROKE]:
+    if any(difference.blocks for difference in differences):
         return ExitStatus.BLOCKED
+    if vanished := comparison.vanished_devices(old, new):
+        print(f"{args.new} lacks {', '.join(sorted(vanished))}, so this is not the whole picture.")
+        return ExitStatus.INFRASTRUCTURE
     for name, run in ((args.old, old), (args.new, new)):
         if not run.complete or any(r.verdict is Verdict.INFRASTRUCTURE for r in run.results):
             print(f"{name} is incomplete, so this is not the whole picture.")

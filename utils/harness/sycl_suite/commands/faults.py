@@ -21,7 +21,7 @@ from sycl_suite.running import arguments, limits, planning, session, workers, wo
 from sycl_suite.running.attempt import Job
 from sycl_suite.running.session import Session
 from sycl_suite.verdicts import known_issues
-from sycl_suite.verdicts.failures import examine
+from sycl_suite.verdicts.background import Subject
 from sycl_suite.verdicts.judge import Judge
 
 
@@ -105,10 +105,12 @@ class _Trial:
             return None
         faulty = replace(sound, run=replace(sound.run, inject=fault))
         limit = sound.options.timeout or limits.for_attempt(past, [], full=sound.run.full)
+        trial = self.judge.trial(
+            Subject(script.name, device.name.text, xfail=plan.expected_to_fail)
+        )
         with workspace.enter(sound, script) as place:
-            attempt = examine(Job(faulty, script, device, plan.steps, place).attempt(limit))
-        xfail = plan.expected_to_fail
-        return self.judge.decide(script.name, device.name.text, [attempt], xfail=xfail)
+            attempt = Job(faulty, script, device, plan.steps, place, trial.is_known).attempt(limit)
+        return trial.decide([attempt])
 
 
 def _sound_witnesses(trial: _Trial, jobs: int) -> list[_Witness]:

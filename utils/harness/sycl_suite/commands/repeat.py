@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from sycl_suite import arguments, child, statistics, toolchain
-from sycl_suite.model import ExitStatus, Outcome, Result
+from sycl_suite.model import Attempt, Excuse, ExitStatus, Result
 from sycl_suite.reports import outputs, summary, terminal
 from sycl_suite.running.arguments import add_timeout
 from sycl_suite.statistics import percent
@@ -44,12 +44,18 @@ def main(args: argparse.Namespace) -> int:
         if result.outcome.ran:
             print(summary.printable(f"{result.label}: {_finding(result, args.confidence)}"))
     outputs.write(run, args)
-    failed = any(a.failures for r in run.results for a in r.attempts)
+    failed = any(_is_news(attempt) for result in run.results for attempt in result.attempts)
     return run.exit_status or (ExitStatus.BLOCKED if failed else ExitStatus.OK)
+
+
+def _is_news(attempt: Attempt) -> bool:
+    """A steady known failure is no flake, but a known flake is what a repeat looks for."""
+    return any(failure.excuse is not Excuse.KNOWN for failure in attempt.failures)
 
 
 def _finding(result: Result, confidence: float) -> str:
     for number, attempt in enumerate(result.attempts, 1):
-        if attempt.outcome is not Outcome.PASS:
+        if _is_news(attempt) or not attempt.outcome.ran:
             return f"run {number} ended in '{attempt.outcome}', with seed {attempt.seed}"
-    return statistics.what_clean_runs_prove(len(result.attempts), confidence)
+    runs = len({abs(attempt.seed or 0) for attempt in result.attempts})
+    return statistics.what_clean_runs_prove(runs, confidence)

@@ -6,14 +6,24 @@ import dataclasses
 import signal
 import sys
 
-from sycl_suite import sources
+from sycl_suite import git, sources
 from sycl_suite.dialect.script import Script
-from sycl_suite.errors import UsageError
+from sycl_suite.errors import AbsentDeviceError, InfrastructureError, UsageError
 from sycl_suite.model import ExitStatus, Run, Verdict
 from sycl_suite.reports import outputs, terminal
-from sycl_suite.running import arguments, scheduler, selection, session, workspace
+from sycl_suite.running import (
+    absences,
+    arguments,
+    resuming,
+    scheduler,
+    selection,
+    session,
+    workspace,
+)
 from sycl_suite.running.journal import Journal
 from sycl_suite.running.session import Session
+from sycl_suite.tracker import baseline
+from sycl_suite.tracker.database import Database
 from sycl_suite.verdicts import judge
 
 
@@ -38,19 +48,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     scripts = sources.current().find(args.paths)
-    current = session.start(arguments.options_from(args))
+    revision = args.revision or git.current_revision()
+    current = _start(args, revision)
     current.check(scripts)
     current.run = dataclasses.replace(
         current.run,
-        revision=args.revision or judge.current_revision(),
+        revision=revision,
         baseline=args.baseline or "",
         shard=args.shard,
         tests=[script.name for script in scripts],
     )
     workspace.sweep(current.scratch)
-    journal = _open_journal(current, scripts, args.resume)
+    setting = resuming.setting(current, args.repeat, args.on_base)
+    journal = _open_journal(current, scripts, setting if args.resume else None)
     try:
-        _run_tests(current, selection.of_shard(scripts, args.shard), journal, args)
+        _run_tests(current, scripts, journal, setting, args)
     finally:
         run = current.run
         if run.complete or run.results:
@@ -66,14 +78,35 @@ def main(args: argparse.Namespace) -> int:
     return run.exit_status
 
 
+def _start(args: argparse.Namespace, revision: str) -> Session:
+    try:
+        return session.start(arguments.options_from(args))
+    except AbsentDeviceError as error:
+        run = Run(revision=revision, baseline=args.baseline or "")
+        if run.baseline and error.device in baseline.resolve(Database(args.db), run).devices:
+            raise InfrastructureError(f"{absences.vanished(error.device)}: {error}") from error
+        raise
+
+
 def _run_tests(
-    current: Session, scripts: list[Script], journal: Journal, args: argparse.Namespace
+    current: Session,
+    scripts: list[Script],
+    journal: Journal,
+    setting: str,
+    args: argparse.Namespace,
 ) -> None:
-    run = current.run
-    referee = judge.Judge(run, args.db, args.known_issues, repeat=args.repeat)
-    if not args.resume:
-        journal.begin(run)
-    tasks = scheduler.tasks_for(current, selection.in_starting_order(scripts, referee))
+    run, own_seed = current.run, args.seed is not None
+    options = {"own_seed": own_seed, "on_base": args.on_base}
+    referee = judge.Judge(run, args.db, args.known_issues, repeat=args.repeat, **options)
+    journal.begin(run, setting)
+    vanished = list(absences.vanished_devices(current, referee))
+    run.results += vanished
+    # The next baseline has to miss them too.
+    run.devices = run.devices + [result.device for result in vanished]
+    if not run.shard or run.shard.index == 1:
+        run.results += absences.gone_tests(current, referee, args.paths, scripts)
+    own = selection.in_starting_order(selection.of_shard(scripts, args.shard), referee)
+    tasks = scheduler.tasks_for(current, own)
     _announce(run, len(tasks))
     # A CI service cancels a job with either, and should still get the reports. A job that a shell
     # started in the background begins by ignoring SIGINT.
@@ -94,22 +127,30 @@ def _announce(run: Run, tests: int) -> None:
     print(f"{count} on {', '.join(run.devices)} ({toolchain}seed {run.seed})", flush=True)
 
 
-def _open_journal(current: Session, scripts: list[Script], resume: bool) -> Journal:
-    """On resuming, makes the interrupted run the session's."""
-    run = current.run
+def _open_journal(current: Session, scripts: list[Script], resumed_with: str | None) -> Journal:
+    """To resume, give the run's setting. What still holds of the interrupted run joins this one."""
+    run, resume = current.run, resumed_with is not None
     choice = (run.devices, run.full, run.inject, run.case, run.shard, current.toolchain.prefix)
     journal = Journal((*choice, [script.path for script in scripts]))
     left = journal.unfinished()
-    if left:
-        _tell_of_interruption("the last run", left.in_flight, len(left.run.results), not resume)
-    if resume:
-        if not left:
-            raise UsageError("there is no interrupted run of these tests and devices to resume")
+    if resume and not left:
+        raise UsageError("there is no interrupted run of these tests and devices to resume")
+    if left and resume:
         if left.run.revision != run.revision:
             raise UsageError(f"the interrupted run tested {left.run.revision}: start a new one")
-        # What a sick machine spoiled is run again.
-        left.run.results = [r for r in left.run.results if r.verdict is not Verdict.INFRASTRUCTURE]
-        current.run = left.run
+        same = left.setting == resumed_with
+        run.results = resuming.still_valid(current, left.run, scripts) if same else []
+        if stale := len(left.run.results) - len(run.results):
+            print(
+                f"sycl-suite: {stale} of its results no longer hold, and are made again",
+                file=sys.stderr,
+            )
+        else:
+            run.id = left.run.id
+        run.seed = left.run.seed if same else run.seed
+    if left:
+        kept = len(run.results if resume else left.run.results)
+        _tell_of_interruption("the last run", left.in_flight, kept, not resume)
     return journal
 
 

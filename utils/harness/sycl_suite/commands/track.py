@@ -6,14 +6,17 @@ from collections.abc import Iterator
 
 from sycl_suite import arguments
 from sycl_suite.errors import UsageError
-from sycl_suite.model import UNKNOWN_DEVICE, Outcome, day
+from sycl_suite.model import UNKNOWN_DEVICE, Attempt, Excuse, Failure, Outcome, Verdict, day
 from sycl_suite.reports.summary import printable
 from sycl_suite.statistics import Rate
 from sycl_suite.tracker import database
 from sycl_suite.tracker.history import Entry, History
 from sycl_suite.tracker.survey import Catalogue
-from sycl_suite.verdicts import known_issues
-from sycl_suite.verdicts.known_issues import KnownIssue
+from sycl_suite.verdicts import known_issues, sampling
+from sycl_suite.verdicts.known_issues import KnownIssue, literal
+
+#: Results that are read for the seeds on which a failure shows.
+_RECENT = 50
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +31,11 @@ def main(args: argparse.Namespace) -> int:
     path = args.known_issues or known_issues.DEFAULT_FILE
     present = known_issues.load(path) if path.exists() else []
     histories = Catalogue(database.Database(args.db)).require(args.test, args.device)
-    failed = [(history, last) for history in histories if (last := history.last_failure())]
+    failed = [
+        (history, last)
+        for history in histories
+        if (last := history.last_failure(unknown=True) or history.last_failure())
+    ]
     # A steady failure that has been mended since would make its entry `fixed` at once.
     failed = [(h, last) for h, last in failed if last.failed < last.attempts or not h.clean_runs()]
     if not failed:
@@ -50,30 +57,59 @@ def _issues(
     failures = history.failures(entry)
     cases = defaultdict(list)
     for failure in failures:
-        excused = any(issue.excuses(failure) for issue in present)
-        if failure.outcome is not Outcome.DEVICE_LOST and not excused:
-            cases[failure.outcome, failure.signature, bool(failure.case)].append(failure.case)
+        rate, seed = _rate_and_seed(history, entry, failure)
+        allowed = 0 if failure.excuse in (Excuse.KNOWN, Excuse.KNOWN_FLAKE) else rate
+        covered = any(issue.excuses(failure) and issue.rate >= allowed for issue in present)
+        if failure.outcome is not Outcome.DEVICE_LOST and not covered:
+            key = (failure.outcome, failure.signature, failure.lines, rate, seed)
+            # A flake that stalls or kills the program may do so in any case.
+            by_case = failure.is_message or (bool(failure.case) and rate == 1)
+            cases[key, by_case].append(literal(failure.case))
     first, _ = history.sightings(failures) or (entry, entry)
-    for (outcome, signature, by_case), names in cases.items():
+    for ((outcome, signature, lines, rate, seed), by_case), names in cases.items():
         yield KnownIssue(
-            test=history.test,
+            test=literal(history.test),
             outcome=outcome,
             signature=signature,
             reason=args.reason or signature,
             devices=("*" if history.device == UNKNOWN_DEVICE else history.device,),
             toolchains=(entry.toolchain or "*",),
             cases=tuple(names) if by_case else (),
-            rate=_rate(history, entry),
+            lines=lines,
+            rate=rate,
+            seed=seed,
             since=day(first.finished),
             link=args.link,
         )
 
 
-def _rate(history: History, entry: Entry) -> float:
-    """For a flake, the lowest rate that the evidence allows, so that it is not dropped early."""
-    if entry.failed == entry.attempts:
-        return 1.0
-    seen = history.rates.failing + history.rates.failing_again
-    if not entry.works:
-        seen = Rate(entry.failed, entry.attempts)
-    return float(f"{(seen if seen.events else Rate(1, seen.trials + 1)).interval[0]:.2g}")
+def _rate_and_seed(history: History, entry: Entry, failure: Failure) -> tuple[float, int | None]:
+    """The seed is given for a failure that may depend on it."""
+
+    def shows(attempt: Attempt) -> bool:
+        return failure in attempt.failure_set
+
+    seed = next(filter(shows, history.attempts(entry))).seed
+
+    def alike(entries: list[Entry]) -> list[Attempt]:
+        attempts = (attempt for each in entries for attempt in history.attempts(each))
+        return [a for a in attempts if sampling.is_free(a.seed) == sampling.is_free(seed)]
+
+    groups = sampling.by_seed(own := alike([entry]))
+    if all(map(shows, own)):
+        # With a single seed, nothing says that it fails on the others too.
+        return 1.0, seed if len(groups) == 1 and entry.outcome is not Outcome.BUILD_ERROR else None
+    if all(map(shows, groups[seed])) and len(groups) > 1:
+        began = history.showing(failure, _RECENT)[-1].finished
+        since = [each for each in history.latest(_RECENT) if each.finished >= began]
+        seeds = sampling.by_seed(alike(since or [entry])).values()
+        return _estimate(Rate(sum(any(map(shows, group)) for group in seeds), len(seeds))), seed
+    if entry.verdict is Verdict.FLAKY and (flakes := history.flakes[failure]):
+        rates = history.rates
+        return _estimate(Rate(flakes, rates.failing.trials + rates.failing_again.trials)), None
+    return _estimate(sampling.rate(own, shows)), None
+
+
+def _estimate(seen: Rate) -> float:
+    """Laplace's rule, which keeps a rate from few runs away from 0 and 1."""
+    return min(0.99, float(f"{(seen.events + 1) / (seen.trials + 2):.2g}"))

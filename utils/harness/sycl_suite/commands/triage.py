@@ -9,7 +9,7 @@ from sycl_suite.logs.setting import todays_name
 from sycl_suite.logs.triage import Triage
 from sycl_suite.model import UNKNOWN_DEVICE, Result, Run
 from sycl_suite.reports import outputs, terminal
-from sycl_suite.tracker import database, recording
+from sycl_suite.tracker import baseline, database, recording
 from sycl_suite.verdicts import judge, known_issues
 from sycl_suite.verdicts.commands import Commands
 
@@ -44,10 +44,9 @@ def main(args: argparse.Namespace) -> int:
         machine=args.machine or log.machine,
         complete=True,
     )
-    if run.baseline:
-        run.baseline = judge.recorded_baseline(tracker, run)
+    base = baseline.resolve(tracker, run, on_base=args.on_base)
     commands = Commands(args.db, args.known_issues)
-    triage = Triage(run, tracker, issues, commands)
+    triage = Triage(run, tracker, issues, commands, base)
     run.results = triage.results(log)
     run.devices = sorted({result.device for result in run.results})
     recorded = tracker.value("SELECT id FROM runs WHERE uuid = ?", run.id)

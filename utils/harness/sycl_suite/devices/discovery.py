@@ -9,7 +9,7 @@ from sycl_suite.devices import listing, names
 from sycl_suite.devices.device import Device, Launcher
 from sycl_suite.devices.listing import Listed
 from sycl_suite.devices.names import DeviceName
-from sycl_suite.errors import InfrastructureError, UsageError
+from sycl_suite.errors import AbsentDeviceError, InfrastructureError, UsageError
 
 LIST_DEVICES = ["sycl-ls", "--verbose"]
 LISTING_SECONDS = 60
@@ -26,6 +26,13 @@ def find(
         ]
         real = [] if wanted else _real_devices(env) + _nvidia_card(runtime, env)
         return [device.result() for device in named] + real
+
+
+def is_present(name: str, runtime: Path | None, env: Mapping[str, str]) -> bool:
+    try:
+        return bool(find(names.parse_list(name), runtime, env))
+    except UsageError:
+        return False
 
 
 def _real_devices(env: Mapping[str, str]) -> list[Device]:
@@ -54,9 +61,10 @@ def _probe(launcher: Launcher, env: Mapping[str, str]) -> Device:
         if name.engine or not _is_emulator(device):
             return Device(launcher, device)
     present = ", ".join(device.name.text for device in _real_devices(env)) or "none"
-    raise UsageError(
+    raise AbsentDeviceError(
         f"device {name.text} is absent from this machine (real devices found: {present})"
-        + "".join(f"\n{line}" for line in complaints)
+        + "".join(f"\n{line}" for line in complaints),
+        name.text,
     )
 
 

@@ -17,26 +17,26 @@ _SCRIPTS = (".sh", ".bash", ".py")
 
 def edition(script: Script) -> str:
     """A digest of what the test's author wrote. Line endings and its place do not count."""
-    contents = _written(script).values()
+    contents = written(script).values()
     parts = (hashlib.sha256(content.replace(b"\r\n", b"\n")).digest() for content in contents)
     return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
 
 
 def all_named(script: Script) -> set[Path]:
     """Every file and folder that could change the result, short of the toolchain."""
-    folder, written = script.path.parent, _written(script)
-    found = {*written, folder / "Inputs"}
+    folder, own = script.path.parent, written(script)
+    found = {*own, folder / "Inputs"}
     found.update(above / "lit.local.cfg" for above in script.path.parents)
     text = "\n".join([script.text, *script.config.probes.values()])
     found.update(folder / name for name in _BESIDE.findall(text))
     found.update(path for path in map(Path, _ABSOLUTE.findall(text)) if os.path.isfile(path))
-    for path, content in written.items():
+    for path, content in own.items():
         if path.suffix in _SCRIPTS:
             found.update(path.parent / name for name in _FILE_NAME.findall(os.fsdecode(content)))
     return found
 
 
-def _written(script: Script) -> dict[Path, bytes]:
+def written(script: Script) -> dict[Path, bytes]:
     """The test, the sources that it names through %S, and the headers that those include."""
     named = [script.path.parent / name for name in _BESIDE.findall(script.text)]
     include_folders = [path for path in named if os.path.isdir(path)]

@@ -8,9 +8,11 @@ from sycl_suite.logs.past import Past
 from sycl_suite.logs.sighting import Sighting
 from sycl_suite.model import UNKNOWN_DEVICE, Attempt, Outcome, Result, Run, Verdict
 from sycl_suite.tracker import survey
+from sycl_suite.tracker.baseline import Baseline
 from sycl_suite.tracker.database import Database
 from sycl_suite.tracker.history import History
 from sycl_suite.verdicts import rules
+from sycl_suite.verdicts.background import Background, Subject
 from sycl_suite.verdicts.commands import Commands
 from sycl_suite.verdicts.evidence import Evidence
 from sycl_suite.verdicts.known_issues import KnownIssue
@@ -25,10 +27,15 @@ _CLAIMS = {
 
 class Triage:
     def __init__(
-        self, run: Run, tracker: Database, issues: Sequence[KnownIssue], commands: Commands
+        self,
+        run: Run,
+        tracker: Database,
+        issues: Sequence[KnownIssue],
+        commands: Commands,
+        baseline: Baseline,
     ) -> None:
         self._run, self._tracker, self._issues = run, tracker, issues
-        self._commands = commands
+        self._commands, self._baseline = commands, baseline
         self._catalogue = survey.Catalogue(tracker)
 
     def results(self, log: Log) -> list[Result]:
@@ -87,8 +94,9 @@ class Triage:
         where = (result.device, self._run.toolchain)
         names = (result.test, history.test)
         issues = [i for i in issues if any(i.applies(name, *where) for name in names)]
-        evidence = Evidence(result.attempts, history, issues, whole_test=False)
-        rules.decide(result, evidence, self._run.baseline, self._commands)
+        subject = Subject(result.test, result.device)
+        background = Background(subject, self._run, history, issues, self._baseline, False)
+        rules.decide(result, Evidence(result.attempts, background), self._commands)
 
     def _history(self, result: Result) -> History:
         """On this device. One that has no name is taken for the test's only device."""

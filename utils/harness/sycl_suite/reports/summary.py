@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from sycl_suite.model import (
     NO_DEVICE,
     Attempt,
-    CaseOutcome,
     ExitStatus,
     Outcome,
     Result,
@@ -98,26 +97,20 @@ def facts(result: Result) -> list[tuple[str, str]]:
 
 def failing_attempt(result: Result) -> Attempt | None:
     """The attempt that shows the result's cause."""
-    return next((a for a in result.attempts if set(a.failures) & set(result.causes)), None)
+    shows = (a for cause in result.causes[:1] for a in result.attempts if cause in a.failure_set)
+    return next(shows, None)
 
 
 def causes(result: Result) -> list[str]:
     """The first few causes in the test's own words, with the values that signatures leave out."""
-    attempt = failing_attempt(result)
-    if not attempt:
-        return []
-    details = {c.name: c.detail for c in attempt.cases if c.outcome is CaseOutcome.FAIL}
-    lines = []
+    attempt, lines = failing_attempt(result), []
     for cause in result.causes[:_SHOWN_CAUSES]:
-        if detail := details.get(cause.case):
-            lines.append(f"{cause.case}: {detail.splitlines()[0]}")
-        elif cause.signature == signatures.TIMED_OUT and attempt.time_limit:
-            lines.append(f"still running after {attempt.time_limit:.4g} s")
-        else:
-            words = signatures.cause(signatures.telling_lines(printable(attempt.output)))
-            lines.append(words.strip() if signatures.normalise(words) == str(cause) else str(cause))
+        words = cause.message.strip()[:500] or cause.signature
+        if cause.signature == signatures.TIMED_OUT and attempt and attempt.time_limit:
+            words = f"still running after {attempt.time_limit:.4g} s"
+        lines.append(f"{cause.case}: {words}" if cause.case else words)
     if len(result.causes) > _SHOWN_CAUSES:
-        lines.append(f"and {len(result.causes) - _SHOWN_CAUSES} more cases")
+        lines.append(f"and {len(result.causes) - _SHOWN_CAUSES} more")
     return lines
 
 

@@ -17,8 +17,8 @@ def seconds(text: str) -> float:
 
 
 def seed(text: str) -> int:
-    if not 0 <= int(text) < 2**64:
-        raise argparse.ArgumentTypeError(f"'{text}' is not between 0 and 2^64 - 1")
+    if abs(int(text)) >= 2**64:
+        raise argparse.ArgumentTypeError(f"'{text}' is 2^64 or more away from 0")
     return int(text)
 
 
@@ -42,7 +42,11 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
     toolchain.add_argument(parser)
     add_full(parser)
     parser.add_argument(
-        "--seed", type=seed, metavar="N", help="for test data and schedules (default: a new one)"
+        "--seed",
+        type=seed,
+        metavar="N",
+        help="for test data and schedules; -N leaves the emulator's schedule free "
+        "(default: the baseline's, or a new one)",
     )
     add_timeout(parser)
     parser.add_argument(

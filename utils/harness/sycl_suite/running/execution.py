@@ -1,13 +1,22 @@
 """Gives one test its result on one device."""
 
+import re
+
 from sycl_suite.devices.device import Device
+from sycl_suite.dialect import inputs
 from sycl_suite.dialect.script import Script
 from sycl_suite.model import NO_DEVICE, Attempt, Outcome, Result
 from sycl_suite.running import health, limits, planning, workspace
 from sycl_suite.running.attempt import Job
 from sycl_suite.running.session import Session
+from sycl_suite.verdicts.background import Subject
 from sycl_suite.verdicts.failures import examine
 from sycl_suite.verdicts.judge import Judge
+from sycl_suite.verdicts.trial import Trial
+
+_READS_THE_SEED = re.compile(rb"SYCL_SUITE_SEED|\bseed\(\)")
+#: Whether these hold depends on all the devices of a run.
+_OF_ALL_DEVICES = ("any-", "opencl-cpu-rt", "two-or-more")
 
 
 def device_name(device: Device | None) -> str:
@@ -19,37 +28,63 @@ def execute(
 ) -> Result:
     """Call it only in a worker. The result is in the tracker when it returns."""
     plan = planning.plan(session, script, device)
-    xfail = xfail or plan.expected_to_fail
+    trial = judge.trial(_subject(session, script, device, xfail or plan.expected_to_fail))
     if plan.reason_to_skip:
         attempts = [Attempt(Outcome.SKIPPED, output=plan.reason_to_skip)]
     elif plan.error:
         attempts = [examine(Attempt(Outcome.BUILD_ERROR, output=plan.error))]
+        attempts = [health.blame_full_disk(session, attempts[0])]
     else:
         with workspace.enter(session, script) as place:
-            attempts = _attempts(Job(session, script, device, plan.steps, place), judge, xfail)
-    result = judge.decide(script.name, device_name(device), attempts, xfail=xfail)
-    result.reproduce = session.with_seed(judge.seed_after(attempts)).reproduce(script, device)
+            job = Job(session, script, device, plan.steps, place, trial.is_known)
+            attempts = _attempts(job, trial)
+    result = trial.decide(attempts)
+    shown = (a.seed for a in attempts if result.causes and result.causes[0] in a.failure_set)
+    seed = next((seed for seed in shown if seed is not None), trial.first_seed)
+    result.reproduce = session.with_seed(seed).reproduce(script, device)
     result.driver = device.driver if device else ""
     judge.record(result)
     return result
 
 
-def _attempts(job: Job, judge: Judge, xfail: bool) -> list[Attempt]:
+def _subject(session: Session, script: Script, device: Device | None, xfail: bool) -> Subject:
+    emulated = session.seed_on(device) is not None
+    return Subject(
+        script.name,
+        device_name(device),
+        session.source.edition(script),
+        xfail,
+        seeded=emulated or any(map(_READS_THE_SEED.search, inputs.written(script).values())),
+        free_schedule=emulated and script.compiles and script.config.free_schedule,
+        needs_other_devices=not device
+        or any(n.startswith(_OF_ALL_DEVICES) for n in script.features_used),
+        obstructed=bool(session.source.obstacle(script)),
+    )
+
+
+def _attempts(job: Job, trial: Trial) -> list[Attempt]:
     session, device = job.session, job.device
-    key = (job.script.name, device_name(device))
     attempts: list[Attempt] = []
-    durations = [] if session.options.timeout else judge.durations(*key)
-    while not (death := health.cause_of_death(session, device)):
+    durations = [] if session.options.timeout else trial.durations()
+    for seed in trial.seeds(attempts):
+        if death := health.cause_of_death(session, device):
+            return [*attempts, Attempt(Outcome.NOT_RUN, output=death)]
         limit = limits.for_attempt(durations, attempts, full=session.run.full)
-        job.session = session.with_seed(judge.seed_after(attempts))
-        attempt = examine(job.attempt(session.options.timeout or limit))
-        attempts.append(attempt)
-        if not judge.wants_another(*key, attempts, xfail=xfail):
-            return attempts
+        job.session = session.with_seed(session.run.seed if seed is None else seed)
+        # What comes after a hang has to be seen once, and again where the hang is no news.
+        spare_limits = trial.hung_on_base() or all(a.outcome is not Outcome.HANG for a in attempts)
+        attempt = job.attempt(session.options.timeout or limit, int(spare_limits))
         # Later failures of the same kind say nothing new of the device.
-        news = attempt.outcome.failed and all(a.outcome != attempt.outcome for a in attempts[:-1])
-        died = device and news and health.died(session, device, job.script.name, attempt)
+        news = not all(map(trial.is_known, attempt.failures))
+        news = news and all(a.outcome != attempt.outcome for a in attempts)
+        attempts.append(attempt := health.blame_full_disk(session, attempt))
+        died = (
+            news
+            and device
+            and attempt.outcome.ran
+            and health.died(session, device, job.script.name)
+        )
         if died and attempt.outcome is not Outcome.HANG:
             attempt.outcome = Outcome.DEVICE_LOST
             examine(attempt)
-    return [*attempts, Attempt(Outcome.NOT_RUN, output=death)]
+    return attempts

@@ -3,14 +3,14 @@
 import fcntl
 import json
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sycl_suite import locations, result_file
 from sycl_suite.errors import UsageError
 from sycl_suite.model import Result, Run
 
-_VERSION = 1
+_VERSION = 2
 _MOST_KEPT = 20
 
 
@@ -19,6 +19,8 @@ class Unfinished:
     """What an interrupted run left."""
 
     run: Run
+    #: A digest of its options and variables.
+    setting: str
     #: The labels of the tests that had started and not ended.
     in_flight: list[str] = field(default_factory=list)
 
@@ -52,11 +54,17 @@ class Journal:
             raise UsageError(f"the journal {self.path} is damaged ({error}): remove it") from error
         started = dict.fromkeys(str(entry["start"]) for entry in entries if "start" in entry)
         ended = {result.label for result in run.results}
-        return Unfinished(run, [label for label in started if label not in ended])
+        return Unfinished(
+            run, str(entries[0]["setting"]), [label for label in started if label not in ended]
+        )
 
-    def begin(self, run: Run) -> None:
+    def begin(self, run: Run, setting: str) -> None:
+        """The run's results so far are those that it keeps of an interrupted one."""
         self._file.truncate(0)
-        self._append(f'{{"journal": {_VERSION}, "run": {result_file.dumps(run)}}}')
+        head = result_file.dumps(replace(run, results=[]))
+        self._append(f'{{"journal": {_VERSION}, "setting": "{setting}", "run": {head}}}')
+        for result in run.results:
+            self.finished(result)
 
     def starting(self, label: str) -> None:
         self._append(json.dumps({"start": label}))

@@ -10,6 +10,7 @@ from sycl_suite.running import planning, workers
 from sycl_suite.running.execution import device_name, execute
 from sycl_suite.running.journal import Journal
 from sycl_suite.running.session import Session
+from sycl_suite.verdicts.background import Subject
 from sycl_suite.verdicts.judge import Judge
 
 #: A test, and the devices on which it has no result yet. One worker takes them all, in turn.
@@ -51,4 +52,5 @@ def results(
         cause = f"the worker that ran it was killed (status {event.exit_code})"
         for name in map(device_name, devices):
             if (script.name, name) not in seen:
-                yield judge.decide(script.name, name, [Attempt(Outcome.NOT_RUN, output=cause)])
+                trial = judge.trial(Subject(script.name, name))
+                yield trial.decide([Attempt(Outcome.NOT_RUN, output=cause)])

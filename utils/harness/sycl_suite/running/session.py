@@ -39,6 +39,11 @@ class Options:
     plain_build: bool = False
     #: The folder that holds bin/sycl-emu, when it is not the usual one.
     runtime: Path | None = None
+    # Those that the verdict depends on.
+    db: Path | None = None
+    known_issues: Path | None = None
+    revision: str | None = None
+    baseline: str | None = None
 
 
 @dataclass
@@ -90,11 +95,17 @@ class Session:
             Slot.TEMP: [f"{self.folder_of(script)}/{script.path.name}.tmp"],
             Slot.SELECTOR: [device.name.selector if device else ""],
         }
+        seed = self.seed_on(device)
+        free = seed is not None and seed < 0
+        # Small kernels would otherwise never reach the vectorised code. ESIMD is vector code as it
+        # stands, and slow to optimise.
+        optimise = free and (self.run.full or not any("esimd" in need for need in script.requires))
         if device:
             for slot, filtered in ((Slot.RUN, True), (Slot.RUN_UNFILTERED, False)):
-                values[slot] = device.launcher.words(
-                    filtered=filtered, seed=self.seed_on(device), inject=self.run.inject
+                words = device.launcher.words(
+                    filtered=filtered, seed=None if free else seed, inject=self.run.inject
                 )
+                values[slot] = [words[0], *["SYCL_EMU_OPTIMISE=1"] * optimise, *words[1:]]
         return values
 
     def with_seed(self, seed: int) -> "Session":
@@ -112,12 +123,32 @@ class Session:
         options, run = self.options, self.run
         own = script.path == locations.ROOT / script.name
         words = [*locations.entry_point(), script.name if own else str(script.path)]
-        words += ["--devices", device.name.text if device else ";".join(run.devices)]
+        words += ["--devices", device.name.text if device else ";".join(self.device_features)]
         words += ["--seed", str(run.seed)]
-        words += ["--toolchain", options.toolchain] if options.toolchain else []
-        words += ["--timeout", f"{options.timeout:g}"] if options.timeout else []
-        words += ["--inject", run.inject] if run.inject else []
-        return shlex.join([*words, *["--full"] * run.full])
+        given = {
+            "toolchain": options.toolchain or self._inherited("SYCL_SUITE_TOOLCHAIN"),
+            "timeout": options.timeout and f"{options.timeout:g}",
+            "build-timeout": options.build_timeout and f"{options.build_timeout:g}",
+            "inject": run.inject,
+            "known-issues": options.known_issues,
+            "db": options.db,
+            "baseline": options.baseline and run.baseline,
+            "revision": options.baseline and options.revision,
+        }
+        words += [
+            word for name, value in given.items() if value for word in (f"--{name}", str(value))
+        ]
+        words += ["--full"] * run.full + ["--plain-build"] * options.plain_build
+        variables = {
+            "SYCL_SUITE_CASE": run.case,
+            "SYCL_SUITE_RUNTIME": self._inherited("SYCL_SUITE_RUNTIME"),
+        }
+        settings = [f"{name}={value}" for name, value in variables.items() if value]
+        return shlex.join([*["env"] * bool(settings), *settings, *words])
+
+    def _inherited(self, variable: str) -> str:
+        """A bundle's own entry point sets these."""
+        return "" if self.source.prebuilt else os.environ.get(variable, "")
 
     @cached_property
     def _common_slots(self) -> dict[str, list[str]]:

@@ -43,12 +43,14 @@ class Shell:
     def command(self, step: Step) -> str:
         return slots.fill(step.line, self._values)
 
-    def run(self, step: Step, limit: float) -> Completed:
-        done = supervise(self._argv(step), self.folder, self.env, limit)
+    def run(self, step: Step, limit: float, extra: Mapping[str, str] | None = None) -> Completed:
+        """The `extra` variables are for this step alone."""
+        env = {**self.env, **(extra or {})}
+        done = supervise(self._argv(step), self.folder, env, limit)
         if done.exit_code in _SIGNALLED:
             assert done.exit_code
             done.exit_code = 128 - done.exit_code
-        self.last_changes = self._read_changes() if step.changes_shell and done.succeeded else {}
+        self.last_changes = self._read_changes(env) if step.changes_shell else {}
         if self.last_changes:
             self.change(self.last_changes)
         return done
@@ -65,11 +67,14 @@ class Shell:
             start += f"set -a\ntrap {shlex.quote(save)} EXIT\n"
         return ["bash", "-c", start + command + _REPORT_CRASH]
 
-    def _read_changes(self) -> dict[str, str | None]:
+    def _read_changes(self, before: Mapping[str, str]) -> dict[str, str | None]:
+        if not self._state_file.exists():
+            return {}  # The shell was killed, or replaced itself through `exec`.
         entries = os.fsdecode(self._state_file.read_bytes()).split("\0")[:-1]
         after = {name: value for entry in entries for name, _, value in [entry.partition("=")]}
-        names = after.keys() | self.env.keys()
-        return {name: after.get(name) for name in names if after.get(name) != self.env.get(name)}
+        self._state_file.unlink()
+        names = after.keys() | before.keys() if after else ()
+        return {name: after.get(name) for name in names if after.get(name) != before.get(name)}
 
 
 @functools.cache

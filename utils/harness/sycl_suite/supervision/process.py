@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sycl_suite.supervision import stacks, tree
 from sycl_suite.supervision.clock import FairClock
-from sycl_suite.supervision.output import CappedOutput
+from sycl_suite.supervision.output import CappedOutput, WholeOutput
 
 #: The shell's statuses for a program that cannot be started.
 NOT_EXECUTABLE, NOT_FOUND = 126, 127
@@ -31,6 +31,8 @@ class Completed:
     #: The part of `duration` that counts against the limit.
     charged: float = 0.0
     diagnostics: str = ""
+    #: What was printed, if `output` leaves some of it out; None if it was too much to keep.
+    whole_output: str | None = ""
 
     @property
     def succeeded(self) -> bool:
@@ -55,7 +57,7 @@ def supervise(argv: Sequence[str], cwd: Path, env: Mapping[str, str], limit: flo
         return Completed(status, f"error: cannot run {argv[0]}: {error.strerror}\n")
     assert process.stdout
     with process.stdout:
-        pipe, output, clock = _Pipe(process.stdout.fileno()), CappedOutput(), FairClock()
+        pipe, output, clock = _Pipe(process.stdout.fileno()), WholeOutput(), FairClock()
         try:
             _wait(process, pipe, output, clock, limit)
             done = Completed(process.returncode, "", clock.elapsed, clock.charged)
@@ -65,7 +67,7 @@ def supervise(argv: Sequence[str], cwd: Path, env: Mapping[str, str], limit: flo
             tree.end_descendants()
             process.poll()
         pipe.drain(output, 0)
-    done.output = output.text()
+    done.output, done.whole_output = output.text(), output.uncut()
     return done
 
 

@@ -12,7 +12,7 @@ from sycl_suite import locations
 from sycl_suite.errors import InfrastructureError, UsageError
 from sycl_suite.files import locked
 
-VERSION = 1
+VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"SYCL")
 _BUSY_SECONDS = 120
 #: A file up to this size is checked whole before a run writes to it, which takes some 50 ms.
@@ -63,6 +63,7 @@ class Database:
                 self._connect(":memory:")
                 self._create()
             self._check_identity()
+            self._upgrade()
             # With a write-ahead log, this loses nothing when a process dies, and stays
             # consistent when the power fails.
             self._connection.execute("PRAGMA synchronous = NORMAL")
@@ -114,10 +115,34 @@ class Database:
         self.rows("PRAGMA journal_mode = WAL")
         with self.transaction():
             if self._is_blank():
-                for statement in Path(__file__).with_name("schema.sql").read_text().split(";\n"):
-                    self.rows(statement)
+                self._execute_file("schema.sql")
                 self.rows(f"PRAGMA application_id = {_APPLICATION_ID}")
-                self.rows(f"PRAGMA user_version = {VERSION}")
+                self._apply_upgrades(1)
+
+    def _upgrade(self) -> None:
+        """All of an upgrade happens or none. A file that cannot be written is read as a copy."""
+        if self.value("PRAGMA user_version") == VERSION:
+            return
+        self.check()
+        if not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)):
+            with contextlib.closing(self._connection) as original:
+                self._connect("")
+                original.backup(self._connection)
+            self._apply_upgrades(self.value("PRAGMA user_version"))
+            self.rows("PRAGMA query_only = ON")
+            return
+        with self.transaction():
+            self._apply_upgrades(self.value("PRAGMA user_version"))
+
+    def _apply_upgrades(self, present: int) -> None:
+        for version in range(present + 1, VERSION + 1):
+            self._execute_file(f"upgrade-{version}.sql")
+        self.rows(f"PRAGMA user_version = {VERSION}")
+
+    def _execute_file(self, name: str) -> None:
+        """executescript would commit the open transaction."""
+        for statement in Path(__file__).with_name(name).read_text().split(";\n"):
+            self.rows(statement)
 
     def _check_identity(self) -> None:
         if (version := self.value("PRAGMA user_version")) > VERSION:

@@ -1,12 +1,15 @@
 """Reads the past of one test on one device. Every query is bounded or served by an index."""
 
 import itertools
+import json
 import zlib
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
-from sycl_suite.model import Failure, Outcome, Verdict, day, label_of
+from sycl_suite.model import Attempt, Excuse, Failure, Outcome, Role, Verdict, day, label_of
 from sycl_suite.statistics import Rate
 from sycl_suite.tracker.database import Database
 
@@ -14,6 +17,7 @@ from sycl_suite.tracker.database import Database
 #: cured is forgotten in the end.
 WINDOW = 1000
 _DURATIONS = 50
+_ENTRIES_OF_A_REVISION = 20
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,15 @@ class Entry:
     driver: str
     toolchain: str
     revision: str
+    edition: str
+    branch: str
+    role: Role
+
+    @classmethod
+    def of(cls, row: tuple[Any, ...]) -> "Entry":
+        entry = cls(*row)
+        words = Verdict(entry.verdict), Outcome(entry.outcome), Role(entry.role)
+        return replace(entry, verdict=words[0], outcome=words[1], role=words[2])
 
     @property
     def works(self) -> bool:
@@ -94,6 +107,7 @@ class History:
     def __init__(self, database: Database, test: str, device: str, full: bool = False) -> None:
         self.test, self.device, self.full = test, device, full
         self._database = database
+        self._attempts: dict[int, list[Attempt]] = {}
 
     @property
     def label(self) -> str:
@@ -104,12 +118,37 @@ class History:
         query = "SELECT id FROM series WHERE test = ? AND device = ? AND is_full = ?"
         return self._database.value(query, self.test, self.device, self.full) or None
 
-    def durations(self) -> list[float]:
+    @property
+    def exists(self) -> bool:
+        return self._series is not None
+
+    def siblings(self) -> list["History"]:
+        """The same test on other devices, and with or without --full."""
+        query = "SELECT test, device, is_full FROM series WHERE test = ? AND id IS NOT ?"
+        rows = self._database.rows(query, self.test, self._series)
+        return [History(self._database, *row) for row in rows]
+
+    def durations(self, edition: str | None = None) -> list[float]:
         """Of the latest runs that came to their end, newest first."""
         query = """SELECT duration FROM (
-                     SELECT duration FROM results WHERE series = ? ORDER BY finished DESC LIMIT ?)
-                   WHERE duration IS NOT NULL LIMIT ?"""
-        return [row[0] for row in self._database.rows(query, self._series, WINDOW, _DURATIONS)]
+                     SELECT duration, edition FROM results WHERE series = ?1
+                     ORDER BY finished DESC LIMIT ?2)
+                   WHERE duration IS NOT NULL AND edition = coalesce(?3, edition) LIMIT ?4"""
+        rows = self._database.rows(query, self._series, WINDOW, edition, _DURATIONS)
+        return [row[0] for row in rows]
+
+    @cached_property
+    def flakes(self) -> Counter[Failure]:
+        """The failures behind `rates`, each with the number of attempts that showed it."""
+        query = f"""SELECT failures.outcome, text, case_name,
+                           sum(length(shown) - length(replace(shown, ',', '')) + 1)
+                    FROM series CROSS JOIN results INDEXED BY flakes ON results.series = series.id
+                    CROSS JOIN failures ON result = results.id
+                    CROSS JOIN signatures ON signatures.id = signature
+                    WHERE verdict = 'flaky' AND ordinal > counted - {WINDOW} AND series.id = ?
+                      AND excuse = '' GROUP BY 1, 2, 3"""
+        rows = self._database.rows(query, self._series)
+        return Counter({Failure(Outcome(kind), *names): count for kind, *names, count in rows})
 
     @cached_property
     def rates(self) -> Rates:
@@ -119,23 +158,74 @@ class History:
 
     def latest(self, count: int) -> list[Entry]:
         """Newest first."""
-        return self._entries("ORDER BY finished DESC", count=count)
+        return self._entries("AND verdict != 'skipped' ORDER BY finished DESC", count=count)
 
     def at(self, revision: str) -> list[Entry]:
-        """The results at a revision, less those that a sick machine spoiled."""
+        runs = self._database.rows("SELECT id FROM runs WHERE revision = ?", revision)
+        return [entry for entry in self.in_runs([row[0] for row in runs]) if entry.outcome.ran]
+
+    def in_runs(self, runs: list[int]) -> list[Entry]:
+        """Newest first, less those that a sick machine spoiled."""
         return self._entries(
-            "AND revision = ? AND verdict != 'infrastructure' ORDER BY runs.id DESC",
-            revision,
-            count=100,
+            """AND runs.id IN (SELECT value FROM json_each(?)) AND verdict != 'infrastructure'
+               ORDER BY runs.id DESC""",
+            json.dumps(runs),
+            count=_ENTRIES_OF_A_REVISION,
             tables="runs CROSS JOIN results INDEXED BY results_by_run",
         )
 
+    def showing(self, failure: Failure, count: int) -> list[Entry]:
+        """The latest results with this failure, newest first."""
+        query = """SELECT result FROM failures INDEXED BY failures_by_signature
+                   WHERE series = ? AND signature = (SELECT id FROM signatures WHERE text = ?)
+                     AND case_name = ? AND outcome = ? ORDER BY finished DESC LIMIT ?"""
+        identity = failure.signature, failure.case, failure.outcome
+        rows = self._database.rows(query, self._series, *identity, count)
+        return [entry for row in rows for entry in self._entries("AND results.id = ?", *row)]
+
+    def attempts(self, entry: Entry) -> list[Attempt]:
+        """With their seeds and failures, but no output. An extent of 0 is not known."""
+        if entry.id not in self._attempts:
+            query = "SELECT outcome, duration, seed FROM attempts WHERE result = ? ORDER BY number"
+            attempts = self._attempts[entry.id] = [
+                Attempt(Outcome(outcome), duration, None if seed is None else int(seed))
+                for outcome, duration, seed in self._database.rows(query, entry.id)
+            ]
+            for failure, shown in self._failures(entry):
+                for number in shown.split(","):
+                    attempts[int(number) - 1].failures.append(failure)
+        return [attempt for attempt in self._attempts[entry.id] if attempt.outcome.ran]
+
     def failures(self, entry: Entry) -> list[Failure]:
-        query = """SELECT outcome, text, case_name
+        return [failure for failure, _ in self._failures(entry)]
+
+    def _failures(self, entry: Entry) -> list[tuple[Failure, str]]:
+        query = """SELECT outcome, text, case_name, coalesce(extent, 0), lines, excuse, shown
                    FROM failures JOIN signatures ON signatures.id = signature
                    WHERE result = ? ORDER BY attempt, case_name"""
-        rows = self._database.rows(query, entry.id)
-        return [Failure(Outcome(outcome), text, case) for outcome, text, case in rows]
+        return [
+            (Failure(Outcome(kind), text, case, "", extent, lines, excuse=Excuse(excuse)), shown)
+            for kind, text, case, extent, lines, excuse, shown in self._database.rows(
+                query, entry.id
+            )
+        ]
+
+    def cases(self, entry: Entry) -> set[str]:
+        """Those that ran."""
+        query = """SELECT names FROM results JOIN case_lists ON case_lists.id = cases
+                   WHERE results.id = ?"""
+        names = self._database.value(query, entry.id)
+        return set(zlib.decompress(names).decode().split("\n")) if names else set()
+
+    def device_has_passed_others(self, run: str) -> bool:
+        query = """SELECT 1 FROM runs CROSS JOIN results INDEXED BY results_by_run ON run = runs.id
+                   CROSS JOIN series ON series.id = series
+                   WHERE uuid = ? AND device = ? AND verdict = 'pass' LIMIT 1"""
+        return bool(self._database.value(query, run, self.device))
+
+    def last_failing_seed(self) -> int | None:
+        entry = self.last_failure()
+        return next((a.seed for a in self.attempts(entry) if a.failures), None) if entry else None
 
     def seed(self, entry: Entry) -> str:
         query = "SELECT seed FROM attempts WHERE result = ? AND number = 1"
@@ -145,9 +235,11 @@ class History:
         text = self._database.value("SELECT text FROM outputs WHERE result = ?", entry.id)
         return zlib.decompress(text).decode() if text else ""
 
-    def last_failure(self) -> Entry | None:
-        query = "SELECT result FROM failures WHERE series = ? ORDER BY finished DESC LIMIT 1"
-        return self._entry("AND results.id = ?", self._database.value(query, self._series))
+    def last_failure(self, *, unknown: bool = False) -> Entry | None:
+        """With `unknown`, the last one that no known issue covered."""
+        query = """SELECT result FROM failures WHERE series = ? AND NOT (? AND excuse LIKE 'known%')
+                   ORDER BY finished DESC LIMIT 1"""
+        return self._entry("AND results.id = ?", self._database.value(query, self._series, unknown))
 
     def sightings(self, failures: Iterable[Failure]) -> tuple[Entry, Entry] | None:
         """The first and the last result that showed one of these signatures."""
@@ -166,10 +258,12 @@ class History:
         return first, last
 
     def clean_runs(self) -> int:
-        """How many attempts have passed since the last result with a failure."""
+        """How many attempts have had no failure but steady known ones, since the last that had."""
         query = """SELECT total(attempts) FROM (
-                     SELECT attempts FROM results WHERE series = ?1 AND finished > (
-                       SELECT coalesce(max(finished), 0) FROM failures WHERE series = ?1)
+                     SELECT attempts FROM results WHERE series = ?1 AND outcome != 'skipped'
+                       AND finished > coalesce((
+                         SELECT finished FROM failures WHERE series = ?1 AND excuse != 'known'
+                         ORDER BY finished DESC LIMIT 1), 0)
                      LIMIT 100000)"""
         return int(self._database.value(query, self._series))
 
@@ -180,7 +274,7 @@ class History:
             entry.finished,
         )
         bad = self._entry(
-            "AND finished > ? AND verdict != 'infrastructure' ORDER BY finished",
+            "AND finished > ? AND verdict NOT IN ('infrastructure', 'skipped') ORDER BY finished",
             good.finished if good else 0,
         )
         return Change(good, bad or entry)
@@ -205,10 +299,7 @@ class History:
         tables: str = "results CROSS JOIN runs",
     ) -> list[Entry]:
         query = f"""SELECT results.id, finished, verdict, outcome, attempts, failed, machine,
-                           driver, toolchain, revision
+                           driver, toolchain, revision, edition, branch, role
                     FROM {tables} ON runs.id = run WHERE series = ? {clauses} LIMIT ?"""
         rows = self._database.rows(query, self._series, *parameters, count)
-        return [
-            Entry(id, finished, Verdict(verdict), Outcome(outcome), *rest)
-            for id, finished, verdict, outcome, *rest in rows
-        ]
+        return [Entry.of(row) for row in rows]

@@ -1,16 +1,20 @@
 """Writes results to the tracker."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from sycl_suite.model import Attempt, Failure, Outcome, Result, Run, Verdict
+from sycl_suite.locations import short_hash
+from sycl_suite.model import Attempt, CaseOutcome, Excuse, Failure, Outcome, Result, Run, Verdict
 from sycl_suite.tracker.database import Database
+from sycl_suite.tracker.history import History
 
 #: Only these count towards a test's rates. Were a regression to count, running it again would
 #: make it look like an old flake.
-_COUNTED = (Verdict.PASS, Verdict.FLAKY)
-_TIMED = (*_COUNTED, Verdict.KNOWN, Verdict.FIXED)
+_COUNTED = (Verdict.PASS, Verdict.FLAKY, Verdict.KNOWN, Verdict.PREEXISTING)
+_TIMED = (*_COUNTED, Verdict.FIXED)
+_ENDED = (Outcome.PASS, Outcome.FAIL, Outcome.CRASH)
 _OUTPUTS_KEPT = 10
 #: Waiting is only estimated, so at least this part of a duration counts as the test's own.
 _LEAST_OWN_SHARE = 0.25
@@ -18,7 +22,16 @@ _LEAST_OWN_SHARE = 0.25
 
 def record(database: Database, run: Run, results: Iterable[Result]) -> int:
     """Stores all of `results` or none, and returns how many were new."""
-    ran = [result for result in results if result.outcome.ran]
+    # A skip matters only where the test used to run.
+    ran = [
+        result
+        for result in results
+        if result.outcome.ran
+        or (
+            result.outcome is Outcome.SKIPPED
+            and History(database, result.test, result.device, run.full).exists
+        )
+    ]
     if not ran or not run.is_history:
         return 0
     with database.transaction():
@@ -29,6 +42,10 @@ def record(database: Database, run: Run, results: Iterable[Result]) -> int:
             started=run.started,
             toolchain=run.toolchain,
             revision=run.revision,
+            role=run.role,
+            branch=run.branch,
+            seed=str(run.seed),
+            devices=";".join(run.devices),
         )
         return sum(_record(database, run, run_id, result) for result in ran)
 
@@ -51,9 +68,12 @@ def _record(database: Database, run: Run, run_id: int, result: Result) -> bool:
     series = _id(database, "series", key)
     counted = database.value("SELECT counted FROM series WHERE id = ?", series)
     attempts = result.attempts
-    runs = next((n for n, attempt in enumerate(attempts, 1) if attempt.failures), len(attempts))
+    open_failures = [[f for f in a.failures if f.excuse is Excuse.NONE] for a in attempts]
+    runs = next((n for n, found in enumerate(open_failures, 1) if found), len(attempts))
+    # The rates of flakes come from these counts, so a known failure beside one is left out.
+    failures = open_failures if result.verdict is Verdict.FLAKY else [a.failures for a in attempts]
     ordinal = counted + runs if result.verdict in _COUNTED else None
-    ended = [_own_seconds(a) for a in attempts if a.outcome in (Outcome.PASS, Outcome.FAIL)]
+    ended = [_own_seconds(a) for a in attempts if a.outcome in _ENDED]
     result_id = _insert(
         database,
         "results",
@@ -65,11 +85,13 @@ def _record(database: Database, run: Run, run_id: int, result: Result) -> bool:
         verdict=result.verdict,
         outcome=result.outcome,
         attempts=len(attempts),
-        failed=sum(attempt.outcome.failed for attempt in attempts),
-        hung=sum(attempt.outcome is Outcome.HANG for attempt in attempts),
+        failed=sum(map(bool, failures)),
+        hung=sum(any(f.outcome is Outcome.HANG for f in found) for found in failures),
         retries=len(attempts) - runs,
         duration=max(ended) if ended and result.verdict in _TIMED else None,
         ordinal=ordinal,
+        edition=result.edition,
+        cases=_case_list(database, result),
     )
     if result_id is None:
         return False
@@ -84,20 +106,31 @@ def _record(database: Database, run: Run, run_id: int, result: Result) -> bool:
     return True
 
 
+def _case_list(database: Database, result: Result) -> Any:
+    """The cases that ran on the first seed, which is the one that a change tries them on."""
+    attempts = [a for a in result.attempts if a.seed == result.attempts[0].seed]
+    ran = [{c.name for c in a.cases if c.outcome is not CaseOutcome.SKIP} for a in attempts]
+    # After a flake, a case that ran only now and then is none to insist on.
+    if not (names := "\n".join(sorted(set.intersection(*filter(None, ran), set().union(*ran))))):
+        return None
+    packed = zlib.compress(names.encode(errors="replace"))
+    return _id(database, "case_lists", {"digest": short_hash(names)}, names=packed)
+
+
 def _own_seconds(attempt: Attempt) -> float:
     """One cold cache or busy machine must not delay the verdict on every later hang."""
     return max(attempt.duration - attempt.waited, attempt.duration * _LEAST_OWN_SHARE)
 
 
 def _record_failures(database: Database, series: int, result_id: int, result: Result) -> None:
-    first_seen: dict[Failure, int] = {}
+    shown: dict[Failure, dict[int, Failure]] = defaultdict(dict)
     outputs: dict[tuple[Failure, ...], str] = {}
     for number, attempt in enumerate(result.attempts, 1):
         for failure in attempt.failures:
-            first_seen.setdefault(failure, number)
+            shown[failure][number] = failure
         if attempt.outcome.failed:
             outputs.setdefault(tuple(attempt.failures), attempt.log)
-    for failure, number in first_seen.items():
+    for failure, instances in shown.items():
         _insert(
             database,
             "failures",
@@ -105,7 +138,11 @@ def _record_failures(database: Database, series: int, result_id: int, result: Re
             signature=_id(database, "signatures", {"text": failure.signature}),
             case_name=failure.case,
             outcome=failure.outcome,
-            attempt=number,
+            attempt=min(instances),
+            shown=",".join(map(str, instances)),
+            extent=max(each.extent for each in instances.values()),
+            lines=max(each.lines for each in instances.values()),
+            excuse=min(each.excuse for each in instances.values()),
             series=series,
             finished=result.finished,
         )

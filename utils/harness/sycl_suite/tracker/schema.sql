@@ -1,3 +1,5 @@
+-- Format 1. Each upgrade-N.sql adds to it.
+
 CREATE TABLE runs (
   id INTEGER PRIMARY KEY,
   uuid TEXT NOT NULL UNIQUE,

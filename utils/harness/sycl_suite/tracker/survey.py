@@ -45,6 +45,13 @@ class Catalogue:
         raise UsageError(f"the tracker {self._database.path} has no result of '{name}'{hint}")
 
 
+def series_below(database: Database, start: str, *, full: bool) -> list[tuple[str, str]]:
+    """The tests, with their devices, whose names have this start. With none: all relative ones."""
+    query = """SELECT test, device FROM series WHERE is_full = ?1
+               AND substr(test, 1, length(?2)) = ?2 AND (?2 != '' OR test NOT LIKE '/%')"""
+    return database.rows(query, full, start)
+
+
 def flaky_tests(database: Database) -> list[tuple[History, Rates]]:
     """The flakiest first."""
     query = f"SELECT test, device, is_full, counted, {FLAKE_SUMS} GROUP BY series.id"

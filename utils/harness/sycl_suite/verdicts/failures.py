@@ -1,66 +1,259 @@
-"""Reads an attempt's cases and failures from its output."""
+"""Finds every failure of a command, in its output and in what its processes recorded."""
 
 import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
-from sycl_suite.model import Attempt, Case, CaseOutcome, Failure, Outcome
-from sycl_suite.verdicts import signatures
+from sycl_suite.model import STOPPED, Attempt, Case, CaseOutcome, Failure, Outcome
+from sycl_suite.supervision import backtrace
+from sycl_suite.supervision.events import Events, Finding
+from sycl_suite.verdicts import messages, signatures
 
 _CASE = re.compile(
     r"^(?:# \| )?CASE (?P<name>.+?): (?P<outcome>pass|fail|skip)(?: \((?P<reason>.*)\))?\r?$",
     re.MULTILINE,
 )
-
-
-def examine(attempt: Attempt) -> Attempt:
-    """Fills in `cases` and `failures`. An attempt with a failed case did not pass."""
-    output = signatures.ESCAPES.sub("", attempt.output)
-    attempt.cases = _cases(output) or attempt.cases
-    failed = [case for case in attempt.cases if case.outcome is CaseOutcome.FAIL]
-    if failed and attempt.outcome is Outcome.PASS:
-        attempt.outcome = Outcome.FAIL
-    attempt.failures = []
-    if not attempt.outcome.failed:
-        return attempt
-    # A crash or a finding stands beside the failed cases, so that excusing those cannot hide it.
-    if not failed or attempt.outcome is not Outcome.FAIL or signatures.FINDING.search(output):
-        rest = _without_cases(output, failed)
-        signature = signatures.signature(attempt.outcome, rest, attempt.exit_code)
-        attempt.failures.append(Failure(attempt.outcome, signature))
-    for case in failed:
-        first_line = case.detail.partition("\n")[0]
-        signature = signatures.normalise(first_line) or "no output"
-        attempt.failures.append(Failure(Outcome.FAIL, signature, case.name))
-    return attempt
-
-
-def _cases(output: str) -> list[Case]:
-    cases: dict[str, Case] = {}
-    start = 0
-    for line in _CASE.finditer(output):
-        case = Case(line["name"], CaseOutcome(line["outcome"]), line["reason"] or "")
-        if case.outcome is CaseOutcome.FAIL:
-            case.detail = _detail(case.name, output[start : line.start()]) or case.detail
-        start = line.end()
-        # Several RUN lines may run the same case. One failure is enough.
-        earlier = cases.get(case.name)
-        if not earlier or _WEIGHT[case.outcome] > _WEIGHT[earlier.outcome]:
-            cases[case.name] = case
-    return list(cases.values())
-
-
+#: `normalise` leaves the sign and the point of a long number, which vary with its value.
+_ANY_NUMBER = re.compile(r"(?<!\w)-?N(?:\.N)*(?:e[-+]N)?\b")
+_MORE = re.compile(r"and (\d{1,18}) more(?: like: (.*))?")
+_FINDING = re.compile(r"sycl-emu: error: (?:([\w-]+): )?(.*)((?:\n(?:# \| )?  .*)*)")
+_KERNEL = re.compile(r"^(?:# \| )?  kernel: (.*)", re.MULTILINE)
+#: The emulator reports these at once, where a real device would hang.
+_PROVEN_HANGS = ("deadlock", "barrier-divergence")
+_ASSERTED = re.compile(r"Assertion .* failed|terminate called|terminating .*uncaught exception")
+_MISSING_PROGRAM = re.compile(
+    r"command not found|: not found$|sh: .*(?:cannot open|Can't open|No such file)|can't open file"
+    r"|unable to find `|error while loading shared|cannot run |env: .*No such file",
+    re.MULTILINE,
+)
+#: FileCheck says this of any program that died.
+_UNFINISHED_INPUT = re.compile(r"expected string not found in input|FileCheck error: .* is empty")
+#: What a shell returns for a program that it cannot run.
+_NOT_EXECUTED = (126, 127)
+#: Past this many different failures of one command, the rest count as one.
+_MOST_FAILURES = 20_000
+_GRAVEST_FIRST = (Outcome.DEVICE_LOST, Outcome.HANG, Outcome.CRASH, Outcome.BUILD_ERROR)
 _WEIGHT = {CaseOutcome.SKIP: 0, CaseOutcome.PASS: 1, CaseOutcome.FAIL: 2}
 
 
-def _detail(name: str, printed: str) -> str:
-    prefix = f"{name}: "
-    lines = (line.removeprefix("# | ") for line in printed.splitlines())
-    own = [line.removeprefix(prefix) for line in lines if line.startswith(prefix)]
-    return "\n".join(own) or signatures.cause(signatures.telling_lines(printed))
+def identity(*parts: str) -> str:
+    """A signature of several parts, each of which keeps its own room."""
+    normalised = (_ANY_NUMBER.sub("N", signatures.normalise(part)) for part in parts)
+    return " | ".join(filter(None, normalised))
 
 
-def _without_cases(output: str, failed: list[Case]) -> str:
-    names = {case.name for case in failed}
-    lines = output.splitlines()
-    return "\n".join(
-        line for line in lines if line.removeprefix("# | ").partition(": ")[0] not in names
+def examine(attempt: Attempt) -> Attempt:
+    """Fills in `cases` and `failures` of an attempt that is known only by its output."""
+    command = Command(attempt.outcome, attempt.output, attempt.exit_code, given_cases=attempt.cases)
+    attempt.cases, attempt.failures = [], []
+    add(attempt, *command.examine())
+    return attempt
+
+
+def add(attempt: Attempt, cases: Iterable[Case], failures: Iterable[Failure]) -> None:
+    """Adds what one RUN line gave. An attempt with a failure did not pass."""
+    by_name = {case.name: case for case in attempt.cases}
+    for case in cases:
+        # Several RUN lines may run the same case. One failure is enough.
+        if _WEIGHT[case.outcome] >= _WEIGHT[by_name.get(case.name, case).outcome]:
+            by_name[case.name] = case
+    attempt.cases = list(by_name.values())
+    known = {failure: failure for failure in attempt.failures}
+    for failure in _summed(failures):
+        if earlier := known.get(failure):
+            extent, lines = earlier.extent + failure.extent, earlier.lines + 1
+            failure = replace(earlier, extent=extent, lines=lines)
+        known[failure] = failure
+    attempt.failures = list(known.values())
+    if outcomes := {failure.outcome for failure in known}:
+        attempt.outcome = next((o for o in _GRAVEST_FIRST if o in outcomes), Outcome.FAIL)
+
+
+def _summed(failures: Iterable[Failure]) -> list[Failure]:
+    found: dict[Failure, Failure] = {}
+    for failure in failures:
+        if failure not in found and len(found) >= _MOST_FAILURES:
+            failure = Failure(Outcome.FAIL, "more different failures than are told apart")
+        earlier = found.get(failure)
+        found[failure] = (
+            replace(earlier, extent=earlier.extent + failure.extent) if earlier else failure
+        )
+    return list(found.values())
+
+
+@dataclass
+class Command:
+    """One command that has ended."""
+
+    #: By its exit status alone.
+    outcome: Outcome
+    output: str
+    exit_code: int | None = None
+    events: Events = field(default_factory=Events)
+    #: The kinds of finding that it may give if it succeeds all the same; "*" is any.
+    expected_findings: Iterable[str] = ()
+    #: Whether it is started again for the cases that it did not reach.
+    resumed: bool = False
+    #: For output that has no CASE lines.
+    given_cases: list[Case] = field(default_factory=list)
+
+    def examine(self) -> tuple[list[Case], list[Failure]]:
+        output = signatures.ESCAPES.sub("", self.output)
+        findings = self._findings(output)
+        cases, failures, rest = _cases(_FINDING.sub("", output), self.events.running_case)
+        if not cases and self.given_cases:
+            cases, rest = self.given_cases, "" if self.outcome is Outcome.FAIL else rest
+            failures = [f for case in cases for f in _of_case(case, case.detail.splitlines())]
+        if not self.outcome.ran:
+            return cases, []
+        if self.outcome is Outcome.PASS:
+            expected = {*self.expected_findings}
+            unexpected = [f for f in findings if not expected & {"*", f.kind}]
+            on_purpose = self.events.crashes or len(unexpected) < len(findings)
+            stopped = self.events.stopped_early and not on_purpose and not unexpected
+            return cases, [*map(_of_finding, unexpected), *failures, *self._stop(stopped, False)]
+        grave = [*self._deaths(cases, rest, findings), *map(_of_finding, findings)]
+        told = self._told(rest, grave, sum(case.outcome is CaseOutcome.FAIL for case in cases))
+        stopped = self.events.stopped_early and self.outcome is not Outcome.HANG
+        stop = self._stop(stopped and not (grave and self.resumed), any(f.reported for f in grave))
+        failures = [*grave, *told, *failures, *stop]
+        if self.exit_code in _NOT_EXECUTED or _MISSING_PROGRAM.search(rest):
+            failures = [replace(failure, reported=False) for failure in failures]
+        return cases, failures
+
+    def _findings(self, output: str) -> list[Finding]:
+        """The output has the findings of a program that was given a file of its own."""
+        recorded = self.events.findings
+        seen = {signatures.normalise(finding.message) for finding in recorded}
+        printed = (
+            Finding(kind, message.strip(), "".join(_KERNEL.findall(details)[:1]).strip())
+            for kind, message, details in _FINDING.findall(output)
+        )
+        return recorded + [f for f in printed if signatures.normalise(f.message) not in seen]
+
+    def _deaths(self, cases: list[Case], rest: str, findings: list[Finding]) -> Iterator[Failure]:
+        """How the command, or a process of it, came to a bad end."""
+        case, outcome = self.events.running_case, self.outcome
+        if outcome is Outcome.HANG:
+            if not any(finding.kind in _PROVEN_HANGS for finding in findings):
+                yield Failure(outcome, signatures.TIMED_OUT, case)
+            return
+        if outcome is Outcome.DEVICE_LOST:
+            yield Failure(outcome, signatures.signature(outcome, rest, self.exit_code))
+            return
+        asserted = bool(_ASSERTED.search(rest))
+        # A case that passed meant its child to die.
+        passed = {each.name for each in cases if each.outcome is CaseOutcome.PASS}
+        crashes = [crash for crash in self.events.crashes.values() if crash.case not in passed]
+        for crash in crashes:
+            parts = [_last_words(rest, -crash.number) * (crash.case == case), crash.headline]
+            message = "; ".join(filter(None, parts))
+            reported = asserted and "SIGABRT" in crash.headline
+            yield Failure(Outcome.CRASH, identity(*parts), crash.case, message, reported=reported)
+        if outcome is Outcome.CRASH and not crashes:
+            text = signatures.signature(outcome, rest, self.exit_code)
+            name = signatures.signal_name(self.exit_code)
+            killed = f"killed by {name}" if name not in text and name != "SIGABRT" else ""
+            signature = identity(text, killed, backtrace.top_of_printed(rest))
+            yield Failure(
+                outcome,
+                signature,
+                case,
+                _last_words(rest, self.exit_code),
+                reported=asserted and name == "SIGABRT",
+            )
+
+    def _told(self, rest: str, grave: list[Failure], failed_cases: int) -> Iterator[Failure]:
+        """What the output says outside the cases, and a status that nothing else explains."""
+        if self.outcome in (Outcome.HANG, Outcome.DEVICE_LOST):
+            return  # What a test printed before it went silent is not why it did.
+        outcome = Outcome.FAIL if self.outcome is Outcome.CRASH else self.outcome
+        said = list(messages.troubles(rest))
+        if grave:
+            named = " ".join(failure.signature for failure in grave)
+            said = [m for m in said if not _ASSERTED.search(m) and identity(m) not in named]
+            if any(failure.outcome is Outcome.CRASH for failure in grave):
+                said = [message for message in said if not _UNFINISHED_INPUT.search(message)]
+        elif not failed_cases:
+            lines = signatures.telling_lines(rest)
+            if (first := signatures.cause(lines)) in said:
+                said.insert(0, said.pop(said.index(first)))
+            elif not said:
+                text = signatures.signature(outcome, rest, self.exit_code)
+                said = [
+                    next((line for line in lines[-1:] if signatures.normalise(line) == text), text)
+                ]
+        elif self.exit_code not in (None, 0, 1, failed_cases) and not said:
+            said = [f"the program ended with status {self.exit_code}"]
+        stack = backtrace.top_of_printed(rest)
+        for message in said:
+            by_tool = bool(stack or messages.SANITIZER.search(message))
+            signature = identity(message, stack)
+            reported = outcome is Outcome.FAIL and not by_tool
+            yield Failure(
+                outcome, signature, "", message, messages.extent(message), reported=reported
+            )
+
+    def _stop(self, stopped: bool, reported: bool) -> list[Failure]:
+        return [
+            Failure(Outcome.FAIL, STOPPED, self.events.running_case, reported=reported)
+        ] * stopped
+
+
+def _last_words(output: str, exit_code: int | None) -> str:
+    """What a program said of its own death, if anything."""
+    words = signatures.cause(signatures.telling_lines(output))
+    return (
+        words
+        if signatures.normalise(words) == signatures.signature(Outcome.CRASH, output, exit_code)
+        else ""
     )
+
+
+def _of_finding(finding: Finding) -> Failure:
+    words = ": ".join(filter(None, ("sycl-emu: error", finding.kind, finding.message)))
+    outcome = Outcome.HANG if finding.kind in _PROVEN_HANGS else Outcome.FAIL
+    signature = identity(words, finding.kernel and f"in {backtrace.short_name(finding.kernel)}")
+    return Failure(outcome, signature, finding.case, words)
+
+
+def _cases(output: str, running: str) -> tuple[list[Case], list[Failure], str]:
+    """The cases, their messages, and the output that belongs to none of them."""
+    cases, stray, start = [], [], 0
+    failures: list[Failure] = []
+    for line in _CASE.finditer(output):
+        case = Case(line["name"], CaseOutcome(line["outcome"]), line["reason"] or "")
+        printed, start = output[start : line.start()], line.end()
+        if case.outcome is CaseOutcome.FAIL:
+            own, others = _own_lines(case.name, printed)
+            said = [*own, *messages.troubles(others)] or [case.detail or "no output"]
+            case.detail = "\n".join(said)
+            failures += _of_case(case, said)
+        elif "Sanitizer" in printed or "runtime error" in printed:
+            stray += messages.SANITIZER.findall(printed)
+        cases.append(case)
+    rest = output[start:]
+    if running:
+        own, rest = _own_lines(running, rest)
+        cases.append(Case(running, CaseOutcome.FAIL, "\n".join(own)))
+        failures += _of_case(cases[-1], own)
+    return cases, failures, "\n".join([*stray, rest])
+
+
+def _own_lines(name: str, printed: str) -> tuple[list[str], str]:
+    """The lines that start with the case's name, without it; and the others."""
+    prefix = f"{name}: "
+    lines = [line.removeprefix("# | ") for line in printed.splitlines()]
+    own = [line.removeprefix(prefix) for line in lines if line.startswith(prefix)]
+    return own, "\n".join(line for line in lines if not line.startswith(prefix))
+
+
+def _of_case(case: Case, said: list[str]) -> Iterator[Failure]:
+    previous = "no output"
+    for message in said if case.outcome is CaseOutcome.FAIL else ():
+        count = messages.extent(message)
+        if more := _MORE.fullmatch(message):
+            message, count = more[2] or previous, int(more[1])
+        previous, reported = message, not messages.SANITIZER.search(message)
+        signature = identity(message) or "no output"
+        yield Failure(Outcome.FAIL, signature, case.name, message, count, reported=reported)

@@ -4,7 +4,9 @@ import argparse
 import datetime
 import difflib
 import fnmatch
+import functools
 import json
+import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import MISSING, dataclass, fields
@@ -16,7 +18,7 @@ from sycl_suite.errors import UsageError
 from sycl_suite.files import locked, write_atomically
 from sycl_suite.model import Attempt, CaseOutcome, Failure, Outcome
 from sycl_suite.statistics import percent, runs_needed
-from sycl_suite.verdicts.signatures import normalise
+from sycl_suite.verdicts.failures import identity
 
 VERSION = 1
 DEFAULT_FILE = locations.ROOT / "known-issues.toml"
@@ -33,11 +35,22 @@ def add_argument(parser: argparse.ArgumentParser) -> None:
 
 
 def matches(name: str, patterns: Iterable[str]) -> bool:
-    """Only `*` is special, since the names of cases hold brackets."""
+    """Only `*` is special, since the names of cases hold brackets. `\\*` is a star itself."""
     return any(
-        fnmatch.fnmatchcase(name, pattern.replace("[", "[[]").replace("?", "[?]"))
+        _compiled(pattern).match(name) if "*" in pattern else pattern == name
         for pattern in patterns
     )
+
+
+def literal(name: str) -> str:
+    """The pattern that matches this name alone."""
+    return name.replace("*", r"\*")
+
+
+@functools.cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    plain = pattern.replace("[", "[[]").replace("?", "[?]").replace(r"\*", "[*]")
+    return re.compile(fnmatch.translate(plain))
 
 
 @dataclass(frozen=True)
@@ -49,24 +62,46 @@ class KnownIssue:
     reason: str
     devices: tuple[str, ...] = ("*",)
     toolchains: tuple[str, ...] = ("*",)
-    #: With none, the entry is about the test as a whole.
+    #: With none, the entry covers no case's own message, but a crash or finding in any case.
     cases: tuple[str, ...] = ()
+    #: In how many RUN lines the failure shows.
+    lines: int = 1
     #: The share of runs that fail. Below 1, a pass does not mean that the issue is fixed.
     rate: float = 1.0
+    #: One on which it shows. It is tried before the issue counts as fixed.
+    seed: int | None = None
+    #: What else the failure needs, such as a kind of processor. A pass then shows nothing.
+    only_with: str = ""
+    #: Whether only the cases or data of --full reach it.
+    full: bool = False
     since: str = ""
     link: str = ""
 
-    def applies(self, test: str, device: str | None, toolchain: str | None) -> bool:
+    def applies(
+        self, test: str, device: str | None, toolchain: str | None, *, full: bool = True
+    ) -> bool:
         """None stands for a device or toolchain that is not known, as in somebody's log."""
         return (
-            matches(test, [self.test])
+            (full or not self.full)
+            and matches(test, [self.test])
             and (device is None or matches(device, self.devices))
             and (toolchain is None or matches(toolchain, self.toolchains))
         )
 
+    @property
+    def always_shows(self) -> bool:
+        return self.rate == 1 and not self.only_with
+
+    def is_about(self, failure: Failure) -> bool:
+        if failure.outcome is not self.outcome or self.signature not in failure.signature:
+            return False
+        return matches(failure.case, self.cases) if self.cases else not failure.is_message
+
     def excuses(self, failure: Failure) -> bool:
-        same_case = matches(failure.case, self.cases) if self.cases else not failure.case
-        return same_case and failure.outcome is self.outcome and self.signature in failure.signature
+        return failure.lines <= self.lines and self.is_about(failure)
+
+    def shows_in(self, attempt: Attempt) -> bool:
+        return any(map(self.excuses, attempt.failures))
 
     def passed_in(self, attempt: Attempt) -> bool:
         """Whether what this entry is about ran in the attempt, and passed."""
@@ -75,7 +110,8 @@ class KnownIssue:
         outcomes = {case.outcome for case in attempt.cases if matches(case.name, self.cases)}
         # A crash or a hang may have come before the case that fails.
         finished = attempt.outcome in (Outcome.PASS, Outcome.FAIL)
-        return finished and outcomes - {CaseOutcome.SKIP} == {CaseOutcome.PASS}
+        passed = outcomes - {CaseOutcome.SKIP} == {CaseOutcome.PASS}
+        return finished and passed and not self.shows_in(attempt)
 
     def standing(self, clean_runs: int) -> str:
         """Whether the evidence is enough to remove the entry."""
@@ -124,7 +160,7 @@ def _parse(text: str, path: Path) -> list[KnownIssue]:
     try:
         document = tomllib.loads(text)
         if (version := document.get("version")) != VERSION:
-            raise ValueError(f"this release reads `version = {VERSION}`, but found {version}")
+            raise ValueError(f"this release reads `version = {VERSION}`, but found {version!r}")
         _refuse_unknown(document, ["version", "issue"])
         entries = document.get("issue", [])
         if not isinstance(entries, list) or not all(isinstance(e, dict) for e in entries):
@@ -162,6 +198,14 @@ def _issue(entry: dict[str, Any]) -> KnownIssue:
             if type(value) not in (int, float) or not 0 < value <= 1:
                 raise ValueError("'rate' must be a number above 0 and at most 1")
             values[name] = float(value)
+        elif name in ("lines", "seed"):
+            if type(value) is not int or (name == "lines" and value < 1):
+                raise ValueError(f"'{name}' must be a whole number{' from 1' * (name == 'lines')}")
+            values[name] = value
+        elif name == "full":
+            if type(value) is not bool:
+                raise ValueError("'full' must be true or false")
+            values[name] = value
         elif isinstance(value, str | datetime.date) and str(value).strip():
             values[name] = str(value)
         else:
@@ -169,7 +213,7 @@ def _issue(entry: dict[str, Any]) -> KnownIssue:
     if values["outcome"] not in _EXCUSABLE:
         raise ValueError(f"'outcome' must be one of {', '.join(_EXCUSABLE)}")
     values["outcome"] = Outcome(values["outcome"])
-    values["signature"] = normalise(values["signature"])
+    values["signature"] = identity(*values["signature"].split(" | "))
     return KnownIssue(**values)
 
 

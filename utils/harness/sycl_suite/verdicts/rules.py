@@ -1,29 +1,38 @@
 """The rules that turn evidence into a verdict, with its reason and what to do next."""
 
-from sycl_suite.model import Outcome, Result, Verdict, day
+from sycl_suite.model import Excuse, Failure, Outcome, Result, Verdict, day
 from sycl_suite.statistics import runs_needed
-from sycl_suite.tracker.history import Entry, short
+from sycl_suite.tracker.history import short
+from sycl_suite.verdicts import sampling
 from sycl_suite.verdicts.commands import Commands
 from sycl_suite.verdicts.evidence import Evidence
+from sycl_suite.verdicts.replays import Replays
+
+_RESTORE = "Make it run again. If that is not meant to be, edit the test or record a new baseline."
 
 
-def decide(result: Result, evidence: Evidence, baseline: str, commands: Commands) -> None:
-    """Fills in the verdict of `result` and all that explains it."""
-    lost = [attempt for attempt in result.attempts if attempt.outcome is Outcome.DEVICE_LOST]
+def decide(result: Result, evidence: Evidence, commands: Commands) -> None:
+    """Fills in the verdict of `result`, all that explains it, and the excuse of each failure."""
     if result.outcome is Outcome.SKIPPED:
-        _conclude(result, Verdict.SKIPPED, _first_line(result))
+        _skipped(result, evidence)
     elif not evidence.sound or _cut_short(evidence):
-        result.causes = lost[0].failures if lost else []
-        reason = "the device was lost" if lost else _first_line(result) or "the test did not run"
-        _conclude(result, Verdict.INFRASTRUCTURE, reason, "Check the machine, then run it again.")
-    elif evidence.failed:
-        _failed(result, evidence, baseline, commands)
-    elif evidence.unexpected_pass:
+        _machine_failed(result, evidence)
+    elif evidence.trouble and evidence.trouble[0].blocks:
+        _blocked(result, evidence, commands)
+    elif evidence.missing_cases:
+        _cases_missing(result, evidence)
+    elif evidence.unexpected_pass and not evidence.trouble:
         _fixed(result, evidence)
+    elif evidence.trouble:
+        _flaky(result, evidence, commands)
     elif any(attempt.failures for attempt in evidence.sound):
-        _known(result, evidence)
+        _excused(result, evidence, commands)
     else:
-        _passed(result, evidence)
+        _conclude(result, Verdict.PASS, "")
+    if result.verdict in (Verdict.PASS, Verdict.KNOWN):
+        _advise_on_known_flakes(result, evidence)
+    for attempt in evidence.sound:
+        attempt.failures = evidence.excuses.marked(attempt)
 
 
 def _conclude(result: Result, verdict: Verdict, reason: str, advice: str = "") -> None:
@@ -34,76 +43,135 @@ def _first_line(result: Result) -> str:
     return result.attempts[0].output.strip().partition("\n")[0] if result.attempts else ""
 
 
-def _cut_short(evidence: Evidence) -> bool:
-    """Whether the device died before a failure could be confirmed."""
-    died = evidence.attempts[-1] is not evidence.sound[-1]
-    return died and len(evidence.failed) == len(evidence.sound) == 1
+def _baseline(evidence: Evidence) -> str:
+    base = evidence.background.base
+    return f"the baseline {short(base.revision.name)}" if base else "the baseline"
 
 
-def _failed(result: Result, evidence: Evidence, baseline: str, commands: Commands) -> None:
-    history, failed = evidence.history, evidence.failed
-    result.causes = evidence.unexcused(failed[0])
-    if seen := history.sightings(result.causes):
-        result.tracked, result.since = True, day(seen[0].finished)
-    track = commands.line("track", result)
-    tally = f"{len(failed)} of {len(evidence.sound)} attempts"
-    if not evidence.steady and not evidence.flakier:
-        past = history.rates.failing
-        before = f"; earlier runs failed {past}" if past.events else ""
-        news = (
-            "It has flaked before"
-            if past.events
-            else "Its history is too short to blame the change"
-        )
-        advice = f"{news}, so it does not block. See: {commands.line('history', result)}"
-        _conclude(result, Verdict.FLAKY, f"failed {tally}{before}", advice)
-        return
-    if entry := _same_on_baseline(evidence, baseline):
-        reason = (
-            f"fails the same way on the baseline {short(baseline)}; "
-            f"it began {history.began_failing(entry)}"
-        )
-        advice = f"Not this change's fault. Fix it there, or run: {track}"
-        _conclude(result, Verdict.PREEXISTING, reason, advice)
-        return
-    verdict = Verdict.REGRESSION
-    if not evidence.steady:
-        reason = f"failed {tally}, far more often than before: {evidence.usual}"
-    elif failed[0].outcome is Outcome.BUILD_ERROR:
-        reason = "does not build"
+def _skipped(result: Result, evidence: Evidence) -> None:
+    if evidence.background.ran_on_base:
+        reason = f"no longer runs, although it ran on {_baseline(evidence)}: {_first_line(result)}"
+        _conclude(result, Verdict.REGRESSION, reason, _RESTORE)
     else:
-        if all(attempt.outcome is Outcome.HANG for attempt in evidence.replays):
-            verdict = Verdict.HANG
-        reason = _every_time(evidence)
-    if seen and evidence.steady and seen[1].verdict.blocks and history.latest(1) == [seen[1]]:
+        _conclude(result, Verdict.SKIPPED, _first_line(result))
+
+
+def _cases_missing(result: Result, evidence: Evidence) -> None:
+    skipped = {case.name: f"is skipped ({case.detail})" for case in evidence.sound[0].cases}
+    result.causes = [
+        Failure(Outcome.SKIPPED, "no longer runs", name, skipped.get(name, "is gone"))
+        for name in evidence.missing_cases
+    ]
+    count = "a case" if len(result.causes) == 1 else f"{len(result.causes)} cases"
+    reason = f"no longer runs {count} that it ran on {_baseline(evidence)}"
+    _conclude(result, Verdict.REGRESSION, reason, _RESTORE)
+
+
+def _cut_short(evidence: Evidence) -> bool:
+    """Whether the machine failed before the evidence was enough for any verdict."""
+    if evidence.attempts[-1] is evidence.sound[-1]:
+        return False
+    confirmed = any(r.blocks and len(r.failed) > 1 for r in evidence.trouble)
+    return not confirmed
+
+
+def _machine_failed(result: Result, evidence: Evidence) -> None:
+    lost = [attempt for attempt in result.attempts if attempt.outcome is Outcome.DEVICE_LOST]
+    result.causes = lost[0].failures if lost else []
+    history, run = evidence.background.history, evidence.background.run
+    again = lost and any(Outcome.DEVICE_LOST is entry.outcome for entry in history.latest(1))
+    if again and history.device_has_passed_others(run.id):
+        reason = "lost the device, as in its last run, while other tests passed on it"
+        _conclude(result, Verdict.REGRESSION, reason, "Reset the device, then run this test alone.")
+        return
+    last = result.attempts[-1].output.strip().partition("\n")[0] if result.attempts else ""
+    reason = "the device was lost" if lost else last or "the test did not run"
+    _conclude(result, Verdict.INFRASTRUCTURE, reason, "Check the machine, then run it again.")
+
+
+def _blame(result: Result, evidence: Evidence, causes: list[Failure]) -> None:
+    result.causes = causes
+    if seen := evidence.background.history.sightings(causes):
+        result.tracked, result.since = True, day(seen[0].finished)
+
+
+def _tally(replays: Replays) -> str:
+    return f"failed {len(replays.failed)} of {len(replays.attempts)} attempts"
+
+
+def _flaky(result: Result, evidence: Evidence, commands: Commands) -> None:
+    replays = evidence.trouble[0]
+    _blame(result, evidence, list(dict.fromkeys(f for a in replays.failed for f in a.failures)))
+    past = evidence.background.history.rates.failing
+    before = f"; earlier runs failed {past}" if past.events else ""
+    news = (
+        "It has flaked like this before"
+        if replays.has_flaked_so
+        else "The failure is new, but too rare for its history to blame the change"
+    )
+    advice = f"{news}, so it does not block. See: {commands.line('history', result)}"
+    _conclude(result, Verdict.FLAKY, f"{_tally(replays)}{before}", advice)
+
+
+def _blocked(result: Result, evidence: Evidence, commands: Commands) -> None:
+    replays, history = evidence.trouble[0], evidence.background.history
+    culprit = replays.flakier[0] if replays.flakier and not replays.steady else None
+    _blame(
+        result,
+        evidence,
+        next(a.failures for a in replays.failed if not culprit or culprit in a.failures),
+    )
+    reason = "; ".join(filter(None, (_how_it_fails(replays, evidence), _worse(result, evidence))))
+    seen = history.sightings(result.causes)
+    if seen and replays.steady and seen[1].verdict.blocks and history.latest(1) == [seen[1]]:
         reason += f"; it began {history.began_failing(seen[1])}"
-    advice = f"Fix it, or if the fault is not this change's: {track}"
+    verdict = Verdict.HANG if replays.hangs else Verdict.REGRESSION
+    advice = f"Fix it, or if the fault is not this change's: {commands.line('track', result)}"
     _conclude(result, verdict, reason, advice)
 
 
-def _every_time(evidence: Evidence) -> str:
-    replays = evidence.replays
+def _how_it_fails(replays: Replays, evidence: Evidence) -> str:
+    if not replays.builds:
+        return "does not build"
+    if replays.steady:
+        return _every_time(replays, evidence)
+    if evidence.background.on_probation:
+        return f"{_tally(replays)}, and a test that is new or edited must not flake"
+    if replays.flakier:
+        failure, before = replays.flakier
+        how = " in this way" if failure else ""
+        return f"{_tally(replays)}, far more often{how} than before: {before}"
+    return f"{_tally(replays)}{', so more often than it passes' * replays.mostly_fails}"
+
+
+def _every_time(replays: Replays, evidence: Evidence) -> str:
+    attempts, seed = replays.attempts, replays.attempts[0].seed
     verbs = {Outcome.HANG: "hung", Outcome.CRASH: "crashed"}
-    how = " or ".join(dict.fromkeys(verbs.get(attempt.outcome, "failed") for attempt in replays))
+    how = " or ".join(dict.fromkeys(verbs.get(a.failures[0].outcome, "failed") for a in attempts))
     few = {1: "its only attempt", 2: "both attempts"}
-    reason = f"{how} on {few.get(len(replays), f'all {len(replays)} attempts')}"
-    if replays[0].seed is not None:
-        reason += f" with seed {replays[0].seed}"
-    if len(evidence.failed) < len(evidence.sound):
-        reason += "; a pass with another seed does not excuse that"
-    if evidence.xfail:
-        reason += "; XFAIL excuses only a test that runs and reports a failure"
+    reason = f"{how} on {few.get(len(attempts), f'all {len(attempts)} attempts')}"
+    if seed is not None:
+        reason += f" with seed {seed}{' (a free schedule)' * sampling.is_free(seed)}"
+    others = [group[0] for each, group in sampling.by_seed(evidence.sound).items() if each != seed]
+    if clean := sum(attempts[0].failures[0] not in attempt.failure_set for attempt in others):
+        reason += f"; a pass with {clean} of {len(others)} other seeds does not excuse that"
+    if evidence.background.subject.xfail:
+        reason += "; XFAIL excuses only a failure that the test reports or asserts"
     return reason
 
 
-def _same_on_baseline(evidence: Evidence, baseline: str) -> Entry | None:
-    entries = evidence.history.at(baseline) if baseline else []
-    # A test that sometimes passed on the baseline and never does now has become worse.
-    if evidence.steady and any(entry.failed < entry.attempts for entry in entries):
-        return None
-    now = {failure for attempt in evidence.failed for failure in evidence.unexcused(attempt)}
-    broken = [entry for entry in entries if not entry.works]
-    return next((e for e in broken if now <= set(evidence.history.failures(e))), None)
+def _worse(result: Result, evidence: Evidence) -> str:
+    """Why an excuse that looks as if it should apply does not."""
+    background = evidence.background
+    for failure in result.causes:
+        if terms := evidence.excuses.broken_terms(failure):
+            return terms
+        precedent = background.precedent_for(failure)
+        if precedent and precedent.on_baseline and (how := precedent.worse(evidence.sound)):
+            return f"it fails on {_baseline(evidence)} too, but {how}"
+        if failure.lines > 1 and any(issue.is_about(failure) for issue in background.issues):
+            return f"it shows in {failure.lines} RUN lines, more than its known issue's `lines`"
+    return ""
 
 
 def _fixed(result: Result, evidence: Evidence) -> None:
@@ -113,22 +181,45 @@ def _fixed(result: Result, evidence: Evidence) -> None:
         advice = "Remove the entry from the known issues, or give it a `rate` if it comes and goes."
     else:
         reason, advice = f"{passes}, despite its XFAIL", "Remove the XFAIL for this device."
-    _conclude(result, Verdict.FIXED, reason, advice)
+    base = evidence.background.base
+    entry = base.entries[0] if base and base.revision.excuses else None
+    was_fixed = entry and entry.verdict is Verdict.FIXED
+    if was_fixed or (entry and entry.verdict is Verdict.PREEXISTING and not entry.failed):
+        _conclude(
+            result, Verdict.PREEXISTING, f"{reason}; so it did on {_baseline(evidence)}", advice
+        )
+    else:
+        _conclude(result, Verdict.FIXED, reason, advice)
 
 
-def _known(result: Result, evidence: Evidence) -> None:
-    result.causes = next(attempt.failures for attempt in evidence.sound if attempt.failures)
-    issues = [issue for issue in evidence.issues if any(map(issue.excuses, result.causes))]
-    result.tracked = True
+def _excused(result: Result, evidence: Evidence, commands: Commands) -> None:
+    background = evidence.background
+    failures = list(dict.fromkeys(f for attempt in evidence.sound for f in attempt.failures))
+    old = [f for f in failures if evidence.excuses.of(f) is Excuse.PREEXISTING]
+    if precedent := old and background.precedent_for(old[0]):
+        _blame(result, evidence, old)
+        if precedent.on_baseline:
+            began = background.history.began_failing(precedent.entry)
+            reason = f"fails the same way on {_baseline(evidence)}; it began {began}"
+        else:
+            seeds = precedent.seeds
+            reason = (
+                f"an old fault that shows on some seeds ({seeds.events} of {seeds.trials} so far), "
+                f"seen at ({precedent.entry.place})"
+            )
+        advice = f"Not this change's fault. Fix it there, or run: {commands.line('track', result)}"
+        _conclude(result, Verdict.PREEXISTING, reason, advice)
+        return
+    issues = list(dict.fromkeys(filter(None, map(background.issue_for, failures))))
+    result.causes, result.tracked = failures, True
     result.since = min((issue.since for issue in issues if issue.since), default="")
-    reasons = "; ".join(dict.fromkeys(map(str, issues)))
-    _conclude(result, Verdict.KNOWN, reasons or "marked XFAIL")
+    _conclude(result, Verdict.KNOWN, "; ".join(dict.fromkeys(map(str, issues))) or "marked XFAIL")
 
 
-def _passed(result: Result, evidence: Evidence) -> None:
-    _conclude(result, Verdict.PASS, "")
-    for issue in evidence.issues:
-        if issue.rate < 1 and evidence.whole_test:
-            clean = evidence.history.clean_runs() + len(evidence.sound)
+def _advise_on_known_flakes(result: Result, evidence: Evidence) -> None:
+    background = evidence.background
+    for issue in background.issues if background.whole_test else ():
+        if issue.rate < 1 and not any(map(issue.shows_in, evidence.sound)):
+            clean = background.history.clean_runs() + len(evidence.sound)
             if clean >= runs_needed(issue.rate):
                 result.advice = issue.standing(clean)

@@ -164,6 +164,18 @@ def cause(lines: Sequence[str], *, guess: bool = True) -> str:
     return ""
 
 
+def causes(lines: Sequence[str], wanted: re.Pattern[str]) -> Iterator[str]:
+    """Every message among `lines` that is a cause, or that has the `wanted` words."""
+    blocks = [kind for kind in (*_CAUSES, _FILECHECK) if isinstance(kind, _Block)]
+    block = ""
+    for index, line in enumerate(lines):
+        if block and (line[0].isspace() or " ".join(line.split()) in block):
+            continue
+        block = next(filter(None, (kind.words(lines, index) for kind in blocks)), "")
+        if words := block or cause([line], guess=False) or (wanted.search(line) and line):
+            yield words
+
+
 def signature(outcome: Outcome, output: str, exit_code: int | None = None) -> str:
     """The signature of a failure of the test as a whole."""
     if outcome is Outcome.HANG:

@@ -207,3 +207,35 @@ def test_a_precompiled_header_gives_the_plain_result_and_follows_its_headers(pro
     header.write_text(text + "constexpr int HOST_VALUE = 20;\n")
     assert project.builds(source="2.cpp")
     assert project.status() == 22
+
+
+def test_a_library_that_the_compiler_loads_is_an_input(tmp_path):
+    """As in an LLVM that was built with BUILD_SHARED_LIBS=ON."""
+
+    def build(name, text, *flags):
+        command = ["x86_64-conda-linux-gnu-gcc", "-xc", "-", "-o", tmp_path / name, *flags]
+        subprocess.run(command, input=text, text=True, check=True)
+
+    def generate(word):
+        build("libcodegen.so", f'const char *code = "{word}";', "-shared", "-fPIC")
+
+    def compiled():
+        env = {**os.environ, "PYTHONPATH": str(locations.PACKAGE.parent)}
+        env["XDG_CACHE_HOME"] = str(tmp_path / "cache")
+        command = [sys.executable, "-c", COMPILE, tmp_path / "driver", "-o", "out"]
+        subprocess.run(command, cwd=tmp_path / "work", env=env, check=True)
+        return (tmp_path / "work/out").read_text()
+
+    driver = """#include <stdio.h>
+        #include <unistd.h>
+        extern const char *code;
+        int main(int count, char **words) {
+          if (count > 3) return !printf(" \\"%s\\"\\n", words[0]);
+          return !fprintf(fopen("out", "w"), "%s %d", code, getpid());
+        }"""
+    (tmp_path / "work").mkdir()
+    generate("good")
+    build("driver", driver, f"-L{tmp_path}", "-lcodegen", f"-Wl,-rpath,{tmp_path}")
+    assert compiled() == compiled()
+    generate("broken")
+    assert compiled().startswith("broken")

@@ -105,3 +105,22 @@ def test_tests_after_one_that_kills_the_device_are_not_blamed(machine, kill):
     assert ran.results[1]["outcome"] == "not-run"
     assert "after" in ran.results[1]["reason"] and "killer.cpp" in ran.results[1]["reason"]
     assert ran.status == 3
+
+
+def test_on_the_emulator_a_lost_device_is_the_tests_own_fault(machine):
+    machine.program("a.cpp", 'touch "$TOP/tool chain/wedged"; echo DEVICE_LOST; exit 1')
+    assert machine.run(devices="emulator:gpu").only["verdict"] == "regression"
+
+
+def test_the_reproducer_carries_the_options_that_matter(machine):
+    machine.write("a.test", "RUN: false")
+    (machine.top / "issues.toml").write_text("version = 1")
+    options = [
+        "--plain-build",
+        "--build-timeout",
+        "9",
+        "--known-issues",
+        f"{machine.top}/issues.toml",
+    ]
+    words = machine.run(*options, SYCL_SUITE_CASE="x").only["reproduce"].split()
+    assert {*options, "--toolchain", "SYCL_SUITE_CASE=x"} <= {*words}

@@ -66,7 +66,7 @@ def test_a_proven_deadlock_is_a_hang(machine):
 def test_one_failure_is_flaky_and_keeps_its_output_without_a_rebuild(machine):
     machine.program("a.cpp", f"{FIRST_TIME} && echo 'error: unlucky' && exit 1; true")
     ran = machine.run()
-    assert (ran.status, ran.only["verdict"], ran.outcomes) == (0, "flaky", ["fail", "pass"])
+    assert (ran.status, ran.only["verdict"], ran.outcomes) == (0, "flaky", ["fail", *["pass"] * 5])
     assert "unlucky" in ran.only["attempts"][0]["output"]
     assert len(machine.compiles) == 1
 
@@ -89,6 +89,8 @@ def test_the_limit_comes_from_the_history(machine):
     machine.program("a.cpp", "true")
     assert machine.run().only["attempts"][0]["time_limit"] == 60
     assert 5 < machine.run().only["attempts"][0]["time_limit"] < 20
+    machine.program("a.cpp", "true; true")
+    assert machine.run().only["attempts"][0]["time_limit"] == 60
 
 
 def test_limits_have_a_cap_and_grow_after_a_hang():
@@ -151,3 +153,17 @@ def test_an_interrupted_run_names_its_test_and_resumes(machine, number):
     assert (ran.status, list(ran.verdicts.values())) == (0, ["pass", "pass"])
     assert (machine.top / "count").read_text() == "x\n"
     assert "no interrupted run" in machine.run("--resume").text
+
+
+@pytest.mark.parametrize("changed", ["my tests/helper.sh", "tool chain/lib/libsycl.so", "variable"])
+def test_resuming_keeps_nothing_whose_inputs_have_changed(machine, changed):
+    machine.write("helper.sh", "")
+    machine.program("first.cpp", "echo x >>$TOP/count", "// RUN: sh %S/helper.sh")
+    machine.write("second.test", f"RUN: if {FIRST_TIME}; then sleep 600; fi")
+    process = machine.start("-j1")
+    wait_until((machine.top / "seen").exists)
+    process.terminate()
+    process.communicate()
+    (machine.top / changed).write_text("true")
+    machine.run("--resume", **{"UR_L0_BATCH_SIZE": "2"} if changed == "variable" else {})
+    assert (machine.top / "count").read_text() == "x\nx\n"

@@ -8,6 +8,7 @@ import pytest
 
 from sycl_suite import cli, result_file
 from sycl_suite.model import Attempt, Outcome, Run
+from sycl_suite.verdicts.background import Subject
 from sycl_suite.verdicts.failures import examine
 from sycl_suite.verdicts.judge import Judge
 
@@ -17,6 +18,11 @@ LETTERS = {
     "f": (Outcome.FAIL, 1, "CASE load: pass\nstore: lane 5: got 0, expected 2\nCASE store: fail\n"),
     "g": (Outcome.FAIL, 1, "CASE load: pass\nstore: exception: no memory\nCASE store: fail\n"),
     "l": (Outcome.FAIL, 1, "load: lane 1: got 0, expected 2\nCASE load: fail\nCASE store: pass\n"),
+    "B": (
+        Outcome.FAIL,
+        1,
+        "load: bad\nCASE load: fail\nstore: got 0, expected 2\nCASE store: fail\n",
+    ),
     "c": (Outcome.CRASH, -11, "CASE load: pass\n"),
     "h": (Outcome.HANG, None, "WARNING: this is deprecated\n"),
     "b": (Outcome.BUILD_ERROR, 1, "t.cpp:3:1: error: unknown type name 'x'\n"),
@@ -46,11 +52,15 @@ class Desk:
         """Makes attempts for as long as the judge wants them. The last letter repeats."""
         judge, attempts = judge or self.judge(**run), []
         letters = itertools.chain(script, itertools.repeat(script[-1]))
-        while not attempts or judge.wants_another(test, device, attempts, xfail=xfail):
-            attempts.append(self.attempt(next(letters)))
-        result = judge.decide(test, device, attempts, xfail=xfail)
+        trial = judge.trial(Subject(test, device, xfail=xfail))
+        for seed in trial.seeds(attempts):
+            attempts.append(self.attempt(next(letters), seed))
+        result = trial.decide(attempts)
         judge.record(result)
         return result
+
+    def decide(self, attempts, device="opencl:cpu"):
+        return self.judge().trial(Subject("A/t.cpp", device)).decide(attempts)
 
     def history(self, *scripts, test="A/t.cpp", device="opencl:cpu", **run):
         judge = self.judge(**run)

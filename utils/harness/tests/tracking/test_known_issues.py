@@ -30,7 +30,7 @@ def test_an_entry_keeps_to_its_devices_and_toolchains(desk, limit):
 def test_an_excused_case_hides_no_crash_and_no_finding(desk, outcome, more):
     desk.expect(**STORE)
     attempt = examine(Attempt(outcome, output=desk.attempt("f").output + more))
-    assert desk.judge().decide("A/t.cpp", "opencl:cpu", [attempt]).verdict == "regression"
+    assert desk.decide([attempt]).verdict == "regression"
 
 
 def test_one_case_that_passes_does_not_fix_the_whole_test(desk):
@@ -40,7 +40,7 @@ def test_one_case_that_passes_does_not_fix_the_whole_test(desk):
 
 def test_a_flaky_entry_goes_when_the_evidence_is_enough(desk):
     desk.expect(**STORE, rate=0.1)
-    assert desk.result("f").verdict == "known"
+    assert desk.result("fp").verdict == "known"
     desk.history(*"p" * 27)
     assert "needs 29 clean runs, not 27" in desk.command("history", "A/t.cpp")[1]
     assert desk.result("p").advice == ""
@@ -49,9 +49,35 @@ def test_a_flaky_entry_goes_when_the_evidence_is_enough(desk):
     assert "Remove the known issue" in result.advice
 
 
+@pytest.mark.parametrize(
+    ("rate", "script", "verdict"),
+    [
+        (0.01, "fp", "known"),
+        (0.01, "f", "regression"),
+        (0.01, "fpp" * 40, "regression"),
+        (0.8, "ffffp" * 20, "known"),
+        (0.8, "f", "regression"),
+    ],
+)
+def test_a_rate_is_enforced(desk, rate, script, verdict):
+    desk.expect(**STORE, rate=rate)
+    assert desk.result(script).verdict == verdict
+
+
+def test_a_test_with_a_known_issue_gains_a_history(desk):
+    desk.expect(**STORE)
+    desk.history(*"f" * 25)
+    result = desk.result("Bff" * 40)
+    assert (result.verdict, "far more often" in result.reason) == ("regression", True)
+
+
 def test_only_a_star_is_special():
     assert known_issues.matches("a[0]?/x", ["a[0]?/*"])
     assert not known_issues.matches("a0b/x", ["a[0]?/*"])
+    assert [known_issues.matches(name, [r"!\*:gpu"]) for name in ("!*:gpu", "!a:gpu")] == [
+        True,
+        False,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -62,6 +88,7 @@ def test_only_a_star_is_special():
         ({"signature": "x", "device": "a"}, "did you mean 'devices'"),
         ({"signature": "x", "outcome": "pass"}, "must be one of"),
         ({"signature": "x", "rate": 2}, "at most 1"),
+        ({"signature": "x", "lines": 0}, "from 1"),
         ({"signature": "x", "cases": []}, "list of strings"),
     ],
 )

@@ -23,3 +23,12 @@ def test_a_failure_that_replays_on_its_seed_is_a_regression(machine):
 def test_too_many_repeats_are_refused(desk):
     status, text = desk.command("repeat", "a.cpp", "--rate=0.001%")
     assert (status, "the limit is 20000" in text) == (2, True)
+
+
+def test_a_steady_known_failure_does_not_end_the_repeats(machine):
+    test = machine.program("a.cpp", "echo 'x: old'; echo 'CASE x: fail'; exit 1")
+    issues = f"--known-issues={machine.top}/issues.toml"
+    machine.run()
+    machine.ask("track", test, issues)
+    ran = machine.ask("repeat", test, "--device=opencl:cpu", issues)
+    assert (ran.status, "29 clean runs rule out" in ran.text) == (0, True)

@@ -6,6 +6,7 @@ import pytest
 
 from sycl_suite.model import Attempt, Outcome
 from sycl_suite.reports import annotations, junit, markdown, terminal
+from sycl_suite.verdicts.background import Subject
 from sycl_suite.verdicts.failures import examine
 
 MARKUP = "<b>&amp; ]]> | `x` ``` @team\x00\x1b[2J"
@@ -16,7 +17,7 @@ EVERY_KIND = {"pass": "p", "skip": "s", "flake": "fp", "lost": "d", "hang": "h",
 def marked_up(desk):
     run = desk.run({})
     attempt = examine(Attempt(Outcome.FAIL, output=f"error: {MARKUP}\n::error::second line"))
-    run.results = [desk.judge().decide(MARKUP, "opencl:cpu", [attempt])]
+    run.results = [desk.judge().trial(Subject(MARKUP, "opencl:cpu")).decide([attempt])]
     return run
 
 
@@ -33,7 +34,7 @@ def test_the_terminal_starts_with_what_blocks(desk):
     titles = [line.split()[0] for line in lines if line.endswith(" on opencl:cpu")]
     assert titles == ["REGRESSION", "HANG", "INFRASTRUCTURE", "FLAKY"]
     assert lines[2:6] == [
-        "  failed on all 8 attempts",
+        "  failed on all 8 attempts with seed 0",
         "  cause:     store: lane 5: got 0, expected 2",
         "  tracked:   no, this is new",
         "  reproduce: again broken",

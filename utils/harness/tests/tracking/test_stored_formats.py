@@ -40,7 +40,9 @@ def test_tracker(desk, version):
     assert history.failures(last) == [Failure(Outcome.FAIL, "lane N: got N, expected N", "store")]
     assert (history.seed(last), history.rates.hanging) == ("3", Rate(1, 3))
     assert "got 0, expected 2" in history.output(last)
+    assert history.flakes == {Failure(Outcome.HANG, "timed out"): 1}
     assert desk.result("f", baseline="r3").verdict == "preexisting"
+    assert desk.result("g", baseline="r3").verdict == "regression"
 
 
 @pytest.mark.parametrize("version", range(1, result_file.VERSION + 1))

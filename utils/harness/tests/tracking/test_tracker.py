@@ -18,8 +18,8 @@ def test_failing_failing_again_and_hanging_are_separate_rates(desk):
     rates = history_of(desk).rates
     assert (rates.failing, rates.failing_again, rates.hanging) == (
         Rate(2, 3),
-        Rate(1, 3),
-        Rate(1, 6),
+        Rate(1, 18),
+        Rate(1, 21),
     )
 
 
@@ -39,7 +39,7 @@ def test_durations_leave_out_hangs_and_full_runs(desk):
 @pytest.mark.parametrize(("waited", "kept"), [(2, 6), (8, 2)])
 def test_durations_leave_out_most_of_the_waiting(desk, waited, kept):
     judge, attempt = desk.judge(), Attempt(Outcome.PASS, duration=8, waited=waited)
-    judge.record(judge.decide("A/t.cpp", "opencl:cpu", [attempt]))
+    judge.record(desk.decide([attempt]))
     assert history_of(desk).durations() == [kept]
 
 
@@ -91,7 +91,7 @@ def overwrite_a_page(path):
     ("spoil", "message"),
     [
         (lambda path: execute(path, "PRAGMA user_version = 99"), "newer sycl-suite"),
-        (lambda path: path.unlink() or execute(path, "PRAGMA user_version = 2"), "newer"),
+        (lambda path: path.unlink() or execute(path, "PRAGMA user_version = 98"), "newer"),
         (lambda path: execute(path, "PRAGMA application_id = 1"), "other program's database"),
         (lambda path: path.write_text("my notes\n" * 99), "damaged or is no tracker"),
         (lambda path: path.write_bytes(path.read_bytes()[:10000]), "damaged"),

@@ -7,6 +7,7 @@ from sycl_suite import statistics
 from sycl_suite.errors import UsageError
 from sycl_suite.model import Run
 from sycl_suite.statistics import Rate
+from sycl_suite.verdicts.background import Subject
 from sycl_suite.verdicts.judge import Judge
 
 
@@ -19,9 +20,9 @@ from sycl_suite.verdicts.judge import Judge
         ("c", "regression", 8),
         ("b", "regression", 1),
         ("h", "hang", 2),
-        ("fp", "flaky", 2),
-        ("hp", "flaky", 2),
-        ("fffffp", "flaky", 6),
+        ("fp", "flaky", 6),
+        ("hp", "flaky", 6),
+        ("fffffp", "flaky", 17),
         ("hf", "regression", 3),
         ("fl", "regression", 8),
         ("d", "infrastructure", 1),
@@ -43,15 +44,46 @@ def test_a_flake_keeps_its_failing_output(desk):
 
 def test_a_pass_on_another_seed_excuses_nothing(desk):
     attempts = [desk.attempt("f", 7), desk.attempt("p", 8), desk.attempt("f", 7)]
-    result = desk.judge().decide("A/t.cpp", "emulator:gpu", attempts)
+    result = desk.decide(attempts, "emulator:gpu")
     assert result.verdict == "regression"
     assert "seed 7" in result.reason
 
 
+def seeds_of(trial, attempt_for):
+    attempts = []
+    for seed in trial.seeds(attempts):
+        attempts.append(attempt_for(len(attempts), seed))
+    return [attempt.seed for attempt in attempts]
+
+
 def test_repeats_take_new_seeds_and_retries_do_not(desk):
-    judge = Judge(Run(seed=10), desk.db, repeat=5)
-    seeds = [judge.seed_after(list(map(desk.attempt, s))) for s in ("", "p", "pp", "ppf", "ppfp")]
-    assert seeds == [10, 11, 12, 12, 12]
+    trial = Judge(Run(seed=10), desk.db, repeat=5).trial(Subject("A/t.cpp", "opencl:cpu"))
+    seeds = seeds_of(trial, lambda number, seed: desk.attempt("pf"[number == 2], seed))
+    assert seeds == [10, 11, *[12] * 6]
+
+
+@pytest.mark.parametrize("history", [[], ["p"] * 3, ["p", "fp" * 60] * 10])
+@pytest.mark.parametrize("pattern", ["ffffp", "ffp"])
+def test_a_test_that_fails_more_often_than_it_passes_blocks(desk, history, pattern):
+    desk.history(*history)
+    assert desk.result(pattern * 50).verdict == "regression"
+    assert desk.result("p" + pattern * 50).verdict == "regression"
+
+
+def test_an_old_flake_does_not_vouch_for_another_failure(desk):
+    desk.history(*["p", "p", "fppp" * 10] * 6)
+    assert desk.result("fppp" * 30).verdict == "flaky"
+    result = desk.result("cpp" * 40)
+    assert (result.verdict, result.signature) == ("regression", "killed by SIGSEGV")
+
+
+def test_a_device_that_one_test_loses_twice_while_others_pass_is_that_tests_fault(desk):
+    found = []
+    for others in ("p", "n", "p"):
+        judge = desk.judge()
+        desk.result(others, test="other.cpp", judge=judge)
+        found.append(desk.result("d", judge=judge).verdict)
+    assert found == ["infrastructure", "infrastructure", "regression"]
 
 
 @pytest.mark.parametrize(
@@ -84,8 +116,8 @@ def test_one_failure_of_a_stable_test_is_a_flake(desk):
 
 
 def test_an_old_flake_is_retried_until_luck_is_ruled_out(desk):
-    desk.history(*["p", "f" + "pf" * 20] * 10)
-    assert desk.result("f" * 8 + "pf" * 20).verdict == "flaky"
+    desk.history(*["p", "f" + "pf" * 60] * 10)
+    assert desk.result("f" * 8 + "pf" * 60).verdict == "flaky"
     assert desk.result("f").verdict == "regression"
 
 
@@ -97,15 +129,17 @@ def test_a_test_that_never_hung_gets_no_extra_time_limits(desk):
 
 def test_a_short_history_of_hangs_costs_a_bounded_number_of_time_limits(desk):
     desk.history("hp")
-    judge, hang = desk.judge(), dataclasses.replace(desk.attempt("h"), duration=100)
-    assert judge.wants_another("A/t.cpp", "opencl:cpu", [hang] * 5)
-    assert not judge.wants_another("A/t.cpp", "opencl:cpu", [hang] * 11)
+    trial = desk.judge().trial(Subject("A/t.cpp", "opencl:cpu"))
+    hangs = seeds_of(
+        trial, lambda _, seed: dataclasses.replace(desk.attempt("h", seed), duration=100)
+    )
+    assert 5 < len(hangs) <= 11
 
 
-@pytest.mark.parametrize("rate", [0.02, 0.2, 0.5])
+@pytest.mark.parametrize("rate", [0.05, 0.2, 0.4])
 def test_flakes_with_history_almost_never_block(desk, rate):
     dice, judge = random.Random(1), desk.judge()
-    scripts = ("".join(dice.choices("fp", [rate, 1 - rate], k=40)) for _ in range(int(300 / rate)))
+    scripts = ("".join(dice.choices("fp", [rate, 1 - rate], k=100)) for _ in range(int(300 / rate)))
     results = [desk.result(script, judge=judge) for script in scripts][20:]
     failures = [result for result in results if result.outcome == "fail"]
     assert len(failures) > 200

@@ -1,0 +1,82 @@
+"""What git knows of the revision under test."""
+
+import os
+import re
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path
+
+#: Marks a revision whose working tree differs from its commit, so that it is no baseline.
+CHANGED = "+changes"
+#: Ancestors that are searched for a recorded run.
+_DEEPEST = 20_000
+# CI services check out a detached head, and name the branches in these.
+_TARGET_VARIABLES = ("GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "CHANGE_TARGET")
+_BRANCH_VARIABLES = ("GITHUB_HEAD_REF", "CI_COMMIT_REF_NAME", "BRANCH_NAME")
+_USUAL_BASES = ("HEAD", "main", "master", "sycl", "trunk", "develop")
+
+
+def _ask(*words: str, folder: Path | None = None) -> str:
+    """Empty if git is missing or has no answer."""
+    try:
+        done = subprocess.run(
+            ["git", *words], cwd=folder, capture_output=True, errors="replace", check=False
+        )
+    except OSError:
+        return ""
+    return "" if done.returncode else done.stdout.strip()
+
+
+def current_revision() -> str:
+    return _ask("describe", "--always", "--abbrev=40", "--exclude=*", f"--dirty={CHANGED}")
+
+
+def is_commit(revision: str) -> bool:
+    return bool(re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", revision))
+
+
+def was_removed(path: Path) -> bool:
+    """Whether somebody deleted or renamed the file in the repository that held it."""
+    folder = next(above for above in path.parents if above.is_dir())
+    last_seen = ("log", "-1", "--format=%H", "--", f":(literal){path.relative_to(folder)}")
+    return not path.exists() and bool(_ask(*last_seen, folder=folder))
+
+
+@dataclass
+class Position:
+    """Where a revision lies, seen from the base branch."""
+
+    branch: str = ""
+    #: None if there is no base branch to compare with.
+    on_base: bool | None = None
+    #: The base branch's commits that the revision builds on, nearest first.
+    ancestors: list[str] = field(default_factory=list)
+    #: False in a shallow clone, where a commit that is not listed may be an ancestor all the same.
+    all_ancestors: bool = False
+
+
+def position(revision: str, base: str = "") -> Position:
+    """`base` names the base branch, if it is not the usual one."""
+    commit = revision.removesuffix(CHANGED)
+    if not is_commit(commit):
+        return Position()
+    named = filter(None, map(os.environ.get, _BRANCH_VARIABLES))
+    found = Position(_ask("branch", "--show-current") or next(named, ""))
+    base = base or _base_branch()
+    if fork := base and _ask("merge-base", "--end-of-options", commit, base):
+        found.on_base = fork == revision
+        ancestors = _ask("rev-list", f"--max-count={_DEEPEST}", fork).split()
+        found.ancestors = [each for each in ancestors if each != revision]
+        found.all_ancestors = _ask("rev-parse", "--is-shallow-repository") == "false"
+    elif commit != revision:
+        found.on_base, found.ancestors = False, []
+    return found
+
+
+def _base_branch() -> str:
+    refs = _ask("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes").split()
+    names = [*filter(None, map(os.environ.get, _TARGET_VARIABLES)), *_USUAL_BASES]
+    # A fork's own copy of the base branch is often stale, and a local one may hold the change.
+    places = ("refs/remotes/upstream", "refs/remotes/origin", "refs/heads")
+    wanted = (f"{place}/{name}" for name in names for place in places)
+    return next((ref for ref in wanted if ref in refs), "")
