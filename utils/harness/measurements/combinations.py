@@ -1,7 +1,7 @@
 """Random combinations of faults and excuses, each held against a simple model.
 
 The model: a change blocks exactly if it has a steady fault that no excuse of its own covers, or
-has lost a case. The tests are shell scripts that stay as they are; files beside them, which stand
+has lost a case or made a failure much worse. The tests are shell scripts that stay as they are; files beside them, which stand
 for the toolchain, say what they do.
 """
 
@@ -46,7 +46,8 @@ def _error(what: str) -> Fault:
 
 def _finding(kind: str) -> Fault:
     line = json.dumps({"severity": "error", "kind": kind, "message": "4-byte write"})
-    return Fault("a finding", f"echo '{line}' >>\"$SYCL_EMU_FINDINGS\"", "fail", kind)
+    outcome = "hang" if kind == "deadlock" else "fail"
+    return Fault("a finding", f"echo '{line}' >>\"$SYCL_EMU_FINDINGS\"", outcome, kind)
 
 
 def _death(title: str, words: str, signal: str, *, reported: bool = False) -> Fault:
@@ -57,7 +58,7 @@ def _death(title: str, words: str, signal: str, *, reported: bool = False) -> Fa
 FAULTS = [
     *(_message(case, what) for case in "ab" for what in ("longs", "bytes")),
     *map(_error, ("load", "store")),
-    *map(_finding, ("out-of-bounds", "misaligned")),
+    *map(_finding, ("out-of-bounds", "misaligned", "deadlock")),
     _death("a crash", "", "SEGV"),
     _death("a crash", "", "BUS"),
     _death("a failed assert", "Assertion x failed.", "ABRT", reported=True),
@@ -91,6 +92,8 @@ class Test:
     xfail: bool = False
     flaky: bool = False
     loses_a_case: bool = False
+    #: An old message that the change makes twenty times as frequent.
+    grows: Fault | None = None
 
     @classmethod
     def draw(cls, name: str, dice: random.Random) -> "Test":
@@ -106,6 +109,8 @@ class Test:
                 test.before.add(planted)
                 test.known |= {planted} if dice.random() < 0.5 else set()
         test.xfail = any(fault.reported for fault, _ in test.before) and dice.random() < 0.3
+        old = sorted((fault for fault, _ in test.before if fault.case), key=str)
+        test.grows = old[0] if old and dice.random() < 0.2 else None
         return test
 
     def unexcused(self, *, with_baseline: bool) -> list[str]:
@@ -119,7 +124,8 @@ class Test:
             if lines(self.now, fault) > lines(excused, fault)
             and not (self.xfail and fault.reported)
         ]
-        return sorted(found) + ["a lost case"] * (self.loses_a_case and with_baseline)
+        compared = ["a lost case"] * self.loses_a_case + ["a much worse failure"] * bool(self.grows)
+        return sorted(found) + compared * with_baseline
 
     def issues(self) -> str:
         return "".join(
@@ -136,6 +142,8 @@ class Test:
             faults = folder / f"{self.name}-{line}"
             text += f"RUN: %{{run}} sh '{folder}/program' '{faults}'\n"
             scripts = [f.script for f, n in (self.now if changed else self.before) if n == line]
+            if changed and self.grows and self.grows.script in scripts:
+                scripts += [self.grows.script] * 19
             scripts += [FLAKE] * (self.flaky and not line)
             scripts += ["cases='a b'"] * (self.loses_a_case and changed)
             faults.write_text("\n".join(sorted(scripts)) + "\n")

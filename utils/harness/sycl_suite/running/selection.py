@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from sycl_suite.dialect.script import Script
-from sycl_suite.model import NO_DEVICE, Shard
+from sycl_suite.model import NO_DEVICE, Outcome, Shard
 from sycl_suite.verdicts.judge import Judge
 
 #: Compiling SYCL takes about this long for each byte of a test, beyond a fixed start.
@@ -28,10 +28,13 @@ def of_shard(scripts: Sequence[Script], shard: Shard | None) -> list[Script]:
 def in_starting_order(scripts: Sequence[Script], judge: Judge) -> list[Script]:
     """Last time's failures first, for quick news; then the longest, so that all end together."""
 
-    def urgency(script: Script) -> tuple[bool, float]:
+    def urgency(script: Script) -> tuple[int, float]:
         devices = judge.run.devices if script.needs_device else [NO_DEVICE]
         histories = [judge.history(script.name, device) for device in devices]
-        failed = any(e.verdict.blocks for history in histories for e in history.latest(1))
+        latest = [entry for history in histories for entry in history.latest(1)]
+        # A test that took the device down goes last, so that the others can show it to be sound.
+        lost = any(entry.outcome is Outcome.DEVICE_LOST for entry in latest)
+        failed = -1 if lost else any(entry.verdict.blocks for entry in latest)
         seconds = sum(max(history.durations(), default=0.0) for history in histories)
         if script.compiles:
             seconds += _COMPILE_SECONDS + _SECONDS_PER_BYTE * script.path.stat().st_size
