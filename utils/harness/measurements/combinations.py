@@ -1,8 +1,8 @@
 """Random combinations of faults and excuses, each held against a simple model.
 
 The model: a change blocks exactly if it has a steady fault that no excuse of its own covers, or
-has lost a case or made a failure much worse. The tests are shell scripts that stay as they are; files beside them, which stand
-for the toolchain, say what they do.
+has lost a case or made a failure much worse. The tests are shell scripts that stay as they are;
+files beside them, which stand for the toolchain, say what they do.
 """
 
 import json
@@ -65,7 +65,7 @@ FAULTS = [
 ]
 #: Prints the cases a, b and c as the shared header would, after `$1` has planted its faults.
 PROGRAM = """cases='a b c' status=0
-say() { eval "said_$1=\\"\\$said_$1$1: $2;\\""; }
+say() { eval "said_$1=\\"\\${said_$1}$1: $2;\\""; }
 . "$1"
 for case in $cases; do
   eval "said=\\$said_$case"
