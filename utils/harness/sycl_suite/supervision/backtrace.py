@@ -1,6 +1,5 @@
 """The stack of a process that crashed: in full for people, and its top for a signature."""
 
-import contextlib
 import functools
 import itertools
 import os
@@ -43,9 +42,7 @@ class Frame:
 
     @functools.cached_property
     def function(self) -> str:
-        with contextlib.suppress(OSError):
-            return symbols.function_at(self.module, self.offset, os.stat(self.module).st_ctime_ns)
-        return ""
+        return symbols.function_at(symbols.Module.at(self.module), self.offset)
 
 
 @dataclass
@@ -66,17 +63,21 @@ class Crash:
 
     def __str__(self) -> str:
         sources: dict[Frame, str] = {}
-        for module in {frame.module for frame in self.frames}:
+        for module in {f.module for f in self.frames if not _PLUMBING.fullmatch(f.owner)}:
             own = [frame for frame in self.frames if frame.module == module]
             sources.update(
-                zip(own, symbols.source_lines(module, [f.offset for f in own]), strict=True)
+                zip(
+                    own,
+                    symbols.source_lines(symbols.Module.at(module), tuple(f.offset for f in own)),
+                    strict=True,
+                )
             )
         lines = [f"Backtrace of {signal.Signals(self.number).name}"]
         lines[0] += f" in case {self.case}:" if self.case else ":"
         for index, frame in enumerate(self.frames):
             place = f"{os.path.basename(frame.module) or frame.owner}+{frame.offset:#x}"
             lines.append(
-                f"#{index} {frame.function[:200] or '?'} ({place}) {sources[frame]}".strip()
+                f"#{index} {frame.function[:200] or '?'} ({place}) {sources.get(frame, '')}".strip()
             )
         return "\n".join(lines)
 

@@ -7,10 +7,12 @@ the file's own symbol table. Only source lines, which are for people, need a too
 import ctypes
 import functools
 import mmap
+import os
 import shutil
 import struct
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
 # ELF-64: where the section headers are; a section's type, place and string table; a symbol.
 _HEADER = struct.Struct("<40xQ12xH")
@@ -20,11 +22,25 @@ _SYMBOL_TABLES = (2, 11)  # SHT_SYMTAB, SHT_DYNSYM
 _FUNCTION = 2  # STT_FUNC
 
 
+class Module(NamedTuple):
+    """One build of a file, so that answers can be kept from attempt to attempt."""
+
+    path: str
+    changed: float
+
+    @classmethod
+    def at(cls, path: str) -> "Module":
+        return cls(path, os.path.getctime(path) if os.path.isfile(path) else 0)
+
+
 @functools.lru_cache(maxsize=4096)
-def function_at(module: str, offset: int, _version: object = None) -> str:
-    """Empty if the file has no symbol there. `_version` tells builds at one path apart."""
+def function_at(module: Module, offset: int) -> str:
+    """Empty if the file has no symbol there."""
     try:
-        with open(module, "rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as image:
+        with (
+            open(module.path, "rb") as file,
+            mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as image,
+        ):
             return _demangled(min(_names_at(image, offset), default=b""))
     except (OSError, ValueError, IndexError, struct.error):
         return ""
@@ -50,12 +66,13 @@ def _demangled(name: bytes) -> str:
     return name.decode(errors="replace")
 
 
-def source_lines(module: str, offsets: Sequence[int]) -> list[str]:
+@functools.lru_cache(maxsize=256)
+def source_lines(module: Module, offsets: tuple[int, ...]) -> list[str]:
     """FILE:LINE for each offset, or nothing where that is not known."""
     tool = shutil.which("llvm-addr2line") or shutil.which("addr2line")
     lines = []
-    if tool and module:
-        command = [tool, "-e", module, *map(hex, offsets)]
+    if tool and module.changed:
+        command = [tool, "-e", module.path, *map(hex, offsets)]
         env = {"DEBUGINFOD_URLS": ""}
         done = subprocess.run(command, env=env, capture_output=True, errors="replace", check=False)
         lines = ["" if "?" in line or ":0" in line else line for line in done.stdout.splitlines()]
