@@ -1,1 +1,1 @@
-"""The measurements behind the figures in docs/verdicts.md and docs/triage.md. Each module is a program."""
+"""The measurements behind the figures in the manual. Each module is a program."""
