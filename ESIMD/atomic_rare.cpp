@@ -1,5 +1,5 @@
-// The rule of atomic_dword.cpp, for what the headers accept but a GPU may lack: double, sums of
-// half, and 64-bit elements or floating-point sums in local memory.
+// The rule of atomic_dword.cpp, for what the headers accept but a GPU may lack: comparisons of
+// double, sums of half, and 64-bit elements or floating-point sums in local memory.
 //
 // REQUIRES: reference-runtime, aspect-fp16, aspect-fp64
 // RUN: %{build} -o %t.out

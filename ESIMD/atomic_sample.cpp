@@ -16,7 +16,7 @@ Pairs pairsOf(int first, int second, bool whole) {
   Pairs pairs;
   for (const Api api : {Api::Atomic, Api::LscAtomic})
     for (const Memory memory : {Memory::Usm, Memory::Accessor, Memory::Slm, Memory::LocalAccessor})
-      for (const Hardware hardware : {Hardware::Any, Hardware::Lsc, Hardware::Rare})
+      for (const Hardware hardware : {Hardware::Any, Hardware::Lsc, Hardware::Pvc, Hardware::Rare})
         for (int element = 0; element < int(std::size(elements)); ++element) {
           const Variants variants = variantsOf(api, memory, hardware, element, whole);
           for (int i = 0; i < variants.count; ++i) {

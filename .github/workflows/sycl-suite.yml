@@ -37,6 +37,10 @@ on:
         description: An artifact of this run whose toolchain.tar holds bin/ and lib/
         type: string
         default: ""
+      known-issues:
+        description: A file of the calling repository, with known issues beside the suite's
+        type: string
+        default: ""
       base-branch:
         description: The branch whose runs are the baseline, if not the default branch
         type: string
@@ -45,6 +49,10 @@ on:
         description: Keeps apart the trackers and artifacts of several calls
         type: string
         default: sycl-suite
+    secrets:
+      suite-token:
+        description: A token that can read suite-repository, if that is private
+        required: false
 
 permissions:
   contents: read
@@ -70,7 +78,7 @@ jobs:
     outputs:
       matrix: ${{ steps.matrix.outputs.matrix }}
     steps:
-      - if: inputs.paths
+      - if: inputs.paths || inputs.known-issues
         uses: actions/checkout@v5
         with:
           persist-credentials: false
@@ -78,6 +86,7 @@ jobs:
         with:
           repository: ${{ inputs.suite-repository }}
           ref: ${{ inputs.suite-ref }}
+          token: ${{ secrets.suite-token || github.token }}
           path: .sycl-suite
           persist-credentials: false
       - if: inputs.toolchain-artifact
@@ -87,6 +96,7 @@ jobs:
       - name: Build the tests
         env:
           PATHS: ${{ inputs.paths }}
+          KNOWN_ISSUES: ${{ inputs.known-issues }}
           SYCL_SUITE_TOOLCHAIN: ${{ inputs.toolchain }}
           TOOLCHAIN_ARTIFACT: ${{ inputs.toolchain-artifact }}
         run: |
@@ -94,6 +104,8 @@ jobs:
             SYCL_SUITE_TOOLCHAIN=$(mktemp -d -p "$RUNNER_TEMP")
             tar -xf toolchain.tar -C "$SYCL_SUITE_TOOLCHAIN"
           fi
+          if [[ $KNOWN_ISSUES ]]; then cat -- "$KNOWN_ISSUES"; else echo 'version = 1'; fi >.issues
+          mv .issues sycl-suite-issues.toml
           mapfile -t paths < <(grep . <<<"$PATHS")
           .sycl-suite/utils/sycl-suite bundle bundle.tar.xz "${paths[@]}" --devices "$DEVICES"
       - name: Fetch the tracker, so that every shard has the same history
@@ -107,6 +119,7 @@ jobs:
           name: ${{ inputs.name }}-bundle
           path: |
             bundle.tar.xz
+            sycl-suite-issues.toml
             memory/tracker.db*
           overwrite: true
           retention-days: 3
@@ -141,6 +154,7 @@ jobs:
           role=(--baseline last)
           [[ $IS_BASE != true ]] || role=(--seed "$GITHUB_RUN_ID")
           bundle/run --devices "$DEVICE" --shard "$SHARD/$SHARDS" \
+            --known-issues sycl-suite-issues.toml \
             --revision "$GITHUB_SHA" "${role[@]}" \
             --json "results/${DEVICE/:/-}-$SHARD-$GITHUB_RUN_ATTEMPT.json" || (($? == 1))
       - if: always()
@@ -156,12 +170,21 @@ jobs:
     if: always()
     runs-on: ubuntu-24.04
     env:
-      PYTHONPATH: utils/harness
+      PYTHONPATH: .sycl-suite/utils/harness
     steps:
+      # An annotation names a test's file if it is in the current folder.
+      - if: inputs.paths || inputs.suite-repository == github.repository
+        uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - name: Clear what the calling repository has under the names that this job uses
+        run: rm -rf memory report results
       - uses: actions/checkout@v5
         with:
           repository: ${{ inputs.suite-repository }}
           ref: ${{ inputs.suite-ref }}
+          token: ${{ secrets.suite-token || github.token }}
+          path: .sycl-suite
           persist-credentials: false
       - uses: actions/download-artifact@v5
         with:
@@ -177,7 +200,7 @@ jobs:
         run: sudo apt-get install -y python3-jinja2
       - name: Merge the shards
         run: |
-          python3 -m sycl_suite merge results/*.json --devices "$DEVICES" \
+          python3 -P -m sycl_suite merge results/*.json --devices "$DEVICES" \
             --json report/results.json --junit report/junit.xml --html report/index.html \
             --markdown report/summary.md --annotations /dev/stdout
       - name: Write the summary, and compare with the base branch
@@ -185,7 +208,7 @@ jobs:
         run: |
           if [[ -f memory/base.json ]]; then
             printf '\n### Compared with the base branch\n\n' >>report/summary.md
-            python3 -m sycl_suite compare memory/base.json report/results.json 2>&1 |
+            python3 -P -m sycl_suite compare memory/base.json report/results.json 2>&1 |
               sed -n '1,300s/^/    /p' >>report/summary.md || true
           fi
           cat report/summary.md >>"$GITHUB_STEP_SUMMARY"

@@ -26,6 +26,7 @@ enum class Api {
 enum class Hardware {
   Any,  ///< Every GPU that runs ESIMD.
   Lsc,  ///< DG2 and later.
+  Pvc,  ///< Ponte Vecchio and later.
   Rare, ///< The headers accept it, but no one Intel GPU is documented to have it all.
 };
 
@@ -100,6 +101,9 @@ struct Variant {
 
   constexpr Hardware hardware() const {
     const bool real = element().number == Number::Real, wide = element().bytes == 8;
+    // Intel's compiler has an instruction for these, and a loop for the other atomics on double.
+    if (real && wide && isAtomic() && !isLocal() && (isFloatSum() || !isFloatOperation()))
+      return Hardware::Pvc;
     if ((real && wide) || (isAtomic() && isLocal() && (wide || isFloatSum())) ||
         (isFloatSum() && element().bytes == 2))
       return Hardware::Rare;

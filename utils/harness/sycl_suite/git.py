@@ -31,6 +31,11 @@ def current_revision() -> str:
     return _ask("describe", "--always", "--abbrev=40", "--exclude=*", f"--dirty={CHANGED}")
 
 
+def files_like(pattern: str) -> list[Path]:
+    """The tracked files, from the current folder."""
+    return [Path(name) for name in _ask("ls-files", "-z", pattern).split("\0") if name]
+
+
 def is_commit(revision: str) -> bool:
     return bool(re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", revision))
 

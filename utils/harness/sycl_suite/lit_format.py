@@ -16,6 +16,7 @@ import lit.Test
 from sycl_suite import git, locations
 from sycl_suite.devices.device import Device
 from sycl_suite.dialect import discovery, script
+from sycl_suite.dialect.config import Mode, is_intel_llvms_tree, set_defaults
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import UsageError
 from sycl_suite.model import ExitStatus, Verdict
@@ -24,6 +25,7 @@ from sycl_suite.running import absences, planning, session
 from sycl_suite.running.execution import execute
 from sycl_suite.running.session import Options, Session
 from sycl_suite.verdicts import judge
+from sycl_suite.verdicts.known_issues import users_file
 
 _CODES = {
     Verdict.PASS: lit.Test.PASS,
@@ -42,7 +44,6 @@ _discovered: list[Any] = []
 def configure(config: Any, lit_config: Any, source_root: str) -> None:
     """All that a lit.cfg.py has to call."""
     params = lit_config.params
-    discovery.set_defaults(config)
     try:
         current = session.start(_options(params), "--param sycl_devices=")
         run = current.run
@@ -57,6 +58,7 @@ def configure(config: Any, lit_config: Any, source_root: str) -> None:
             sys.exit(ExitStatus.INFRASTRUCTURE)
     except (UsageError, ValueError) as error:
         lit_config.fatal(str(error))
+    set_defaults(config, current.site, intel_llvm=is_intel_llvms_tree(Path(source_root)))
     if config.test_exec_root:
         current.scratch = Path(config.test_exec_root)
     current.scratch.mkdir(parents=True, exist_ok=True)
@@ -90,9 +92,10 @@ def _options(params: dict[str, str]) -> Options:
         seed=int(params["seed"]) if "seed" in params else None,
         full=switch("full"),
         inject=params.get("inject", ""),
+        test_mode=Mode(params.get("test-mode", Mode.FULL)),
         plain_build=switch("plain_build"),
         db=Path(params["db"]) if "db" in params else None,
-        known_issues=Path(params["known_issues"]) if "known_issues" in params else None,
+        known_issues=Path(params["known_issues"]) if "known_issues" in params else users_file(),
         revision=params.get("revision"),
         baseline=params.get("baseline"),
     )

@@ -11,6 +11,7 @@ from pathlib import Path
 PACKAGE = Path(__file__).resolve().parent
 #: Where an installation keeps its tests, below its prefix.
 INSTALLED = "share/sycl-suite"
+SUITES = ("KernelArgs", "SYCL", "ESIMD", "Selector", "Plugins")
 
 
 def _root() -> Path:

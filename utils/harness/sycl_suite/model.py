@@ -11,6 +11,10 @@ from enum import IntEnum, StrEnum
 NO_DEVICE = "none"
 #: The device of a result from a log that does not name one.
 UNKNOWN_DEVICE = "unknown"
+#: How the reason starts for which a test is skipped that needs more than the emulator has.
+LACKS = "needs what the emulator lacks: "
+#: The reason of a test whose directives or config are wrong.
+FAULTY = "cannot run as it is written"
 #: The signature of a program whose later cases never ran.
 STOPPED = "the program stopped before its last case"
 
@@ -235,6 +239,8 @@ class Run:
     inject: str = ""
     #: The only case that ran (SYCL_SUITE_CASE). Such a run is kept out of every history too.
     case: str = ""
+    #: "build-only" or "run-only", if it did only that. It is kept out as well.
+    only: str = ""
     shard: Shard | None = None
     #: Every test chosen, before sharding, so that a merge can tell which are missing.
     tests: list[str] = field(default_factory=list)
@@ -244,7 +250,7 @@ class Run:
 
     @property
     def is_history(self) -> bool:
-        return not self.inject and not self.case
+        return not (self.inject or self.case or self.only)
 
     @property
     def exit_status(self) -> ExitStatus:

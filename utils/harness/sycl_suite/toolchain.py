@@ -16,6 +16,9 @@ from sycl_suite.errors import UsageError
 _COMPILERS = ("icpx", "clang++")
 #: Names the release in a prefix that has no compiler to ask, such as a bundle's.
 VERSION_FILE = "toolchain-version"
+#: The newest release on which the suite's known issues have been checked.
+PINNED_RELEASE = "2025.3.2"
+_CRT = "lib/{}libsycl-crt.*"
 
 
 @dataclass(frozen=True)
@@ -35,8 +38,19 @@ class Toolchain:
         return private if private.is_dir() else private.parent
 
     @cached_property
+    def device_libraries(self) -> Path:
+        found = (file for depth in range(5) for file in self.prefix.glob(_CRT.format("*/" * depth)))
+        return next(found, self.prefix / "lib/none").parent
+
+    @property
+    def unified_runtime_headers(self) -> Path | None:
+        """The folder that holds ur_api.h."""
+        folders = (self.prefix / "include" / name for name in ("unified-runtime", "", "sycl"))
+        return next((folder for folder in folders if (folder / "ur_api.h").is_file()), None)
+
+    @cached_property
     def version(self) -> str:
-        """Such as 2025.3.2; empty if it cannot be told."""
+        """Such as 2025.3.2, or 22.0.0+COMMIT for a build that is no conda package; or empty."""
         for record in self.prefix.glob("conda-meta/intel-sycl-rt-*.json"):
             return record.name.split("-")[3]
         if (label := self.prefix / VERSION_FILE).is_file():
@@ -46,8 +60,7 @@ class Toolchain:
         command = [str(self.compiler), "--version"]
         env = self.environment(os.environ)
         banner = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
-        found = re.search(r"\d+(\.\d+){2}", banner.stdout)
-        return found[0] if found else ""
+        return version_in(banner.stdout.partition("\nTarget:")[0])
 
     def environment(self, base: Mapping[str, str]) -> dict[str, str]:
         """`base`, with this toolchain's programs and libraries found first."""
@@ -60,6 +73,23 @@ class Toolchain:
             env["ICPXCFG"] = str(config)
             env["ICXCFG"] = str(config.with_name("x86_64-conda-linux-gnu-icx.cfg"))
         return env
+
+
+def version_in(banner: str) -> str:
+    """icpx tells its builds apart by their date, and clang by its commit."""
+    number = re.search(r"\d+(\.\d+){2}", banner)
+    build = re.search(
+        r"[ (]([0-9a-f]{12})[0-9a-f]{28}\)|[ (]([0-9a-f]{7,12})\)|\.(\d{8})\)", banner
+    )
+    if not number:
+        return ""
+    return f"{number[0]}+{next(filter(None, build.groups()))}" if build else number[0]
+
+
+def rank(version: str) -> tuple[int, ...]:
+    """Releases go by their year. A build of intel/llvm does not, and counts as newer than all."""
+    numbers = tuple(map(int, re.findall(r"\d+", version.partition("+")[0])))
+    return (1,) if numbers and numbers[0] < 2000 else (0, *numbers)
 
 
 def prepend(env: dict[str, str], variable: str, folders: Iterable[Path]) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from sycl_suite import child, locations, result_file
 from sycl_suite.bench import stock_lit
 from sycl_suite.bench.bench import Bench, Comparison, Timing, compare_runs
-from sycl_suite.dialect import discovery, slots
+from sycl_suite.dialect import slots
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import UsageError
 from sycl_suite.model import Outcome, Run
@@ -21,7 +21,7 @@ from sycl_suite.sources.trees import Trees
 
 def measure(bench: Bench) -> Iterator[Comparison]:
     session, root = bench.session, bench.scratch / "suite"
-    for name in (*discovery.SUITES, "utils/include"):
+    for name in (*locations.SUITES, "utils/include"):
         shutil.copytree(locations.ROOT / name, root / name, copy_function=shutil.copyfile)
     shutil.copyfile(locations.ROOT / "known-issues.toml", root / "known-issues.toml")
     scripts = selection.of_shard(Trees().find([]), bench.shard)

@@ -60,7 +60,7 @@ class Contents:
             return bundle.Packed(script.name, edition, obstacle=obstacle)
         self._add(tools)
         self._add_libraries_of(path for path in image.rglob("*") if path.is_file())
-        return bundle.Packed(script.name, edition, test.probed)
+        return bundle.Packed(script.name, edition, test.probed, intel_llvm=script.config.intel_llvm)
 
     def _add_libraries_of(self, files: Iterable[Path]) -> None:
         for name, path in programs.libraries_of(self._session, files).items():

@@ -1,24 +1,18 @@
 """Builds tests for devices that this machine need not have."""
 
-import itertools
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sycl_suite.devices import features, names
-from sycl_suite.devices.device import Device, Launcher
-from sycl_suite.devices.listing import Listed
+from sycl_suite.devices.device import Device, stand_in
 from sycl_suite.devices.names import DeviceName
 from sycl_suite.dialect.probes import Answers
-from sycl_suite.dialect.script import Script
+from sycl_suite.dialect.script import FaultyTestError, Script
 from sycl_suite.dialect.steps import Step
 from sycl_suite.model import Outcome
 from sycl_suite.running import limits, planning, workspace
 from sycl_suite.running.attempt import Job
 from sycl_suite.running.session import Session
-
-#: A test is expanded once for each combination of this many features, at most.
-_MOST_UNKNOWN_FEATURES = 8
 
 
 @dataclass
@@ -28,13 +22,6 @@ class Prebuilt:
     #: The steps that are left for the other machine.
     run_steps: list[Step] = field(default_factory=list)
     build_failed: bool = False
-
-
-def stand_in(name: DeviceName, runtime: Path | None, architecture: str = "") -> Device:
-    """What a device's name alone tells of it."""
-    kind = name.selector.partition(":")[2]
-    listed = Listed(name.backend, kind if kind in names.TYPES else "gpu", architecture=architecture)
-    return Device(Launcher(name, runtime), listed)
 
 
 def build(session: Session, script: Script, image: Path) -> Prebuilt:
@@ -69,18 +56,14 @@ def _variants(
     session: Session, script: Script, devices: list[Device], probed: Answers
 ) -> list[list[Step]]:
     """Every list of steps that the test could have on one of the devices."""
-    known = session.host_features | script.config.available_features | set(probed.holding)
     choices = (
         choice
         for device in devices
-        for choice in _guesses(script, known | session.device_features[device.name.text])
+        for known in [planning.features_on(session, script, device, probed)]
+        for choice in features.guesses(script.features_used, known)
         if not script.reason_to_skip(choice)
     )
-    return [list(steps) for steps in dict.fromkeys(tuple(script.steps(c)) for c in choices)]
-
-
-def _guesses(script: Script, known: set[str]) -> Iterator[set[str]]:
-    unknown = sorted(filter(features.depends_on_hardware, script.features_used))
-    varied, assumed = unknown[:_MOST_UNKNOWN_FEATURES], unknown[_MOST_UNKNOWN_FEATURES:]
-    for present in itertools.product((True, False), repeat=len(varied)):
-        yield (known - set(varied)) | {*assumed, *itertools.compress(varied, present)}
+    try:
+        return [list(steps) for steps in dict.fromkeys(tuple(script.steps(c)) for c in choices)]
+    except FaultyTestError:
+        return []  # The run will say so.

@@ -10,11 +10,12 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from sycl_suite import git, locations, sources, toolchain
+from sycl_suite import git, locations, toolchain
 from sycl_suite.bundling import prebuild
 from sycl_suite.bundling.contents import Contents
 from sycl_suite.bundling.prebuild import Prebuilt
 from sycl_suite.devices import features, names, targets
+from sycl_suite.devices.device import stand_in
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import UsageError
 from sycl_suite.files import locked
@@ -64,9 +65,8 @@ def main(args: argparse.Namespace) -> int:
     name = args.archive.name.removesuffix(_SUFFIX)
     if name in ("", args.archive.name):
         raise UsageError(f"the bundle's name comes first, and ends in {_SUFFIX}: {args.archive}")
-    scripts = sources.current().find(args.paths)
     current = _session(args)
-    current.check(scripts)
+    scripts = current.find(args.paths)
     args.archive.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".bundle-", dir=args.archive.parent) as scratch:
         top, partial = Path(scratch, name), Path(scratch, args.archive.name)
@@ -88,7 +88,7 @@ def _session(args: argparse.Namespace) -> Session:
     if args.inject != "mask-ignored":
         for fault in filter(None, args.inject.split(",")):
             session.check_fault(fault, current.env)
-    devices = [prebuild.stand_in(name, current.runtime, args.architecture) for name in wanted]
+    devices = [stand_in(name, current.runtime, args.architecture) for name in wanted]
     targets.flags(devices)
     return dataclasses.replace(current, devices=devices)
 
@@ -99,7 +99,7 @@ def _lay_out(current: Session, scripts: list[Script], top: Path, args: argparse.
         args.devices,
         args.full,
         sorted(set(map(targets.triple, current.devices))),
-        sorted(current.host_features & features.OF_COMPILER),
+        sorted(filter(features.is_of_compiler, current.host_features)),
     )
     contents, probe = Contents(current, top), health.kernel_probe()
     contents.add_basics()

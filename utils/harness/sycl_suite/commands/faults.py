@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sycl_suite import sources
 from sycl_suite.devices import names
 from sycl_suite.devices.device import Device
 from sycl_suite.dialect.script import Script
@@ -51,13 +50,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    scripts = [script for script in sources.current().find(args.paths) if script.needs_device]
     current = session.start(arguments.options_from(args))
     session.check_injectable(current.devices)
     faults = args.only.split(",") if args.only else list(session.list_faults(current.env))
     for fault in faults if args.only else ():
         session.check_fault(fault, current.env)
-    current.check(scripts)
+    scripts = [script for script in current.find(args.paths) if script.needs_device]
     with tempfile.TemporaryDirectory() as scratch:
         # An empty tracker: no history may excuse a failure.
         judge = Judge(current.run, Path(scratch, "tracker.db"), args.known_issues)

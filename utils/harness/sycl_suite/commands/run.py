@@ -7,9 +7,10 @@ import signal
 import sys
 
 from sycl_suite import git, sources
+from sycl_suite.dialect.config import Mode
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import AbsentDeviceError, InfrastructureError, UsageError
-from sycl_suite.model import ExitStatus, Run, Verdict
+from sycl_suite.model import FAULTY, ExitStatus, Run, Verdict
 from sycl_suite.reports import outputs, terminal
 from sycl_suite.running import (
     absences,
@@ -39,6 +40,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="plant a fault in the reference runtime; sycl-emu --list-faults names them",
     )
     parser.add_argument(
+        "--test-mode",
+        type=Mode,
+        choices=list(Mode),
+        default=Mode.FULL,
+        help="only build the tests, or only run what that built (default: both)",
+    )
+    parser.add_argument(
         "--resume", action="store_true", help="finish the interrupted run of this same command"
     )
     judge.add_arguments(parser)
@@ -47,10 +55,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    scripts = sources.current().find(args.paths)
     revision = args.revision or git.current_revision()
     current = _start(args, revision)
-    current.check(scripts)
+    scripts = current.find(args.paths)
     current.run = dataclasses.replace(
         current.run,
         revision=revision,
@@ -75,6 +82,8 @@ def main(args: argparse.Namespace) -> int:
     if run.exit_status is ExitStatus.USAGE:
         reasons = dict.fromkeys(r.reason for r in run.results if r.verdict is Verdict.SKIPPED)
         raise UsageError(f"no test ran: all were skipped ({'; '.join(list(reasons)[:5])})")
+    if run.results and not run.shard and all(result.reason == FAULTY for result in run.results):
+        raise UsageError("no test ran: none can run as it is written")
     return run.exit_status
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import random
+import re
 import shlex
 import shutil
 import subprocess
@@ -16,6 +17,8 @@ from sycl_suite.reports import outputs
 from sycl_suite.tracker import database
 
 _SET_HERE = ("--shard", "--db", "--json", "--junit", "--html", "--markdown", "--annotations")
+# Newer releases start these lines with a time, where older ones had "slurmstepd".
+_ENDED_BY_SLURM = re.compile(r"slurmstepd|\*\*\* (?:JOB|STEP) \S+ ON |oom[-_]kill event")
 # SQLite cannot be shared over a network file system, so each task reads its own copy.
 _TASK = """#!/bin/sh
 folder={folder}
@@ -72,7 +75,7 @@ def main(args: argparse.Namespace) -> int:
     if not written:
         logs = [log.read_text(errors="replace") for log in sorted(folder.glob("*.log"))]
         sys.stderr.write(logs[0][-2000:] if logs else "")
-        if logs and all("error: " in log and "slurmstepd" not in log for log in logs):
+        if logs and all("error: " in log and not _ENDED_BY_SLURM.search(log) for log in logs):
             raise UsageError(f"no shard could start: see the logs in {folder}")
     return merge_and_report(written or files, [], args)
 

@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     path = args.known_issues or known_issues.DEFAULT_FILE
-    present = known_issues.load(path) if path.exists() else []
+    present = known_issues.load(path if path.exists() else None)
     histories = Catalogue(database.Database(args.db)).require(args.test, args.device)
     failed = [
         (history, last)

@@ -1,8 +1,10 @@
 """Finds the devices that a run names, by asking the toolchain's own sycl-ls."""
 
+import shutil
 import subprocess
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 from sycl_suite.devices import listing, names
@@ -39,7 +41,7 @@ def _real_devices(env: Mapping[str, str]) -> list[Device]:
     found = [d for d in _list([], env)[0] if d.backend in names.BACKENDS and not _is_emulator(d)]
     groups = [f"{device.backend}:{device.kind}" for device in found]
     return [
-        Device(Launcher(DeviceName(name), None), device)
+        Device(Launcher(DeviceName(name), None), device, groups.count(f"{device.backend}:gpu"))
         for device, group in zip(found, groups, strict=True)
         for name in [group if groups.count(group) == 1 else f"{device.backend}:{device.index}"]
     ]
@@ -56,10 +58,25 @@ def _probe(launcher: Launcher, env: Mapping[str, str]) -> Device:
     name = launcher.name
     if name.engine and not (launcher.runtime and (launcher.runtime / "bin/sycl-emu").is_file()):
         raise UsageError(f"device {name.text} needs the reference runtime: put sycl-emu on PATH")
+    if name.uses_ocloc and not shutil.which("ocloc", path=env["PATH"]):
+        raise UsageError(f"device {name.text} needs ocloc, Intel's offline compiler, on PATH")
     found, complaints = _list(launcher.words(), env)
-    for device in found:
-        if name.engine or not _is_emulator(device):
-            return Device(launcher, device)
+    siblings = found
+    if name.architecture:
+        places = [n for n, device in enumerate(found) if device.architecture == name.architecture]
+        found = [found[n] for n in places[:1]]
+        launcher = replace(launcher, name=replace(name, index=min(places, default=None)))
+    elif name.selector[-1].isdigit():
+        siblings = _list(launcher.words(filtered=False), env)[0]
+    if found := [device for device in found if name.engine or not _is_emulator(device)]:
+        if name.adapter and found[0].adapter not in (None, name.adapter):
+            raise UsageError(
+                f"device {name.text} asks for Level Zero adapter {name.adapter}, but the toolchain "
+                f"runs adapter {found[0].adapter}. Is the other missing, or UR_ADAPTERS_FORCE_LOAD "
+                "set?"
+            )
+        gpus = sum((each.backend, each.kind) == (name.backend, "gpu") for each in siblings)
+        return Device(launcher, listing.in_common(found), gpus)
     present = ", ".join(device.name.text for device in _real_devices(env)) or "none"
     raise AbsentDeviceError(
         f"device {name.text} is absent from this machine (real devices found: {present})"

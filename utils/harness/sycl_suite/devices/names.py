@@ -3,64 +3,94 @@
 import difflib
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sycl_suite.errors import UsageError
 
 EMULATOR = "emulator:gpu"
 NVIDIA = "nvidia:gpu"
-ALIASES = {"ext_intel_esimd_emulator:gpu": EMULATOR}
-# The reference runtime's devices: the engine, and whether the second adapter drives it.
+#: The Intel cards that the emulator can play, and that ocloc compiles for.
+CARDS = ("pvc", "dg2", "bmg")
+ALIASES = {
+    "ext_intel_esimd_emulator:gpu": EMULATOR,
+    **{card: f"emulator:{card}" for card in CARDS},
+}
+# The reference runtime's devices, and their engines.
 _REFERENCE = {
-    EMULATOR: ("cpu", False),
-    "emulator_v2:gpu": ("cpu", True),
-    NVIDIA: ("cuda", False),
+    **{f"emulator{adapter}:{kind}": "cpu" for adapter in ("", "_v2") for kind in ("gpu", *CARDS)},
+    **{f"ocloc:{card}": "cpu" for card in CARDS},
+    NVIDIA: "cuda",
 }
 #: The backends of the vendors' stacks.
-BACKENDS = ("opencl", "level_zero", "level_zero_v2", "cuda", "hip", "native_cpu")
+BACKENDS = ("opencl", "level_zero", "cuda", "hip", "native_cpu", "offload")
+_BY_ADAPTER = ("level_zero_v1", "level_zero_v2")
 TYPES = ("cpu", "gpu", "fpga")
 
 
 @dataclass(frozen=True)
 class DeviceName:
     text: str
+    #: Of BACKEND:arch-NAME: where this machine has such a device.
+    index: int | None = field(default=None, compare=False)
 
     @property
     def engine(self) -> str | None:
         """The reference runtime's engine; None on a vendor's stack."""
-        return _REFERENCE[self.text][0] if self.text in _REFERENCE else None
+        return _REFERENCE.get(self.text)
 
     @property
-    def second_adapter(self) -> bool:
-        if self.engine:
-            return _REFERENCE[self.text][1]
-        return self.text.startswith("level_zero_v2:")
+    def card(self) -> str:
+        """The card whose aspects and limits the emulator keeps to, if any."""
+        kind = self.text.partition(":")[2]
+        return kind if kind in CARDS else ""
+
+    @property
+    def uses_ocloc(self) -> bool:
+        """Whether Intel's compiler for the card gets the kernels too."""
+        return self.text.startswith("ocloc:")
+
+    @property
+    def architecture(self) -> str:
+        return self.text.partition(":arch-")[2]
+
+    @property
+    def adapter(self) -> int | None:
+        """The Level Zero adapter that the name asks for; None leaves it to the SYCL runtime."""
+        named = re.search(r"_v(\d):", self.text)
+        return int(named[1]) if named else 1 if self.engine else None
 
     @property
     def selector(self) -> str:
         """The value of ONEAPI_DEVICE_SELECTOR."""
-        return "level_zero:gpu" if self.engine else self.text.replace("_v2:", ":")
+        kind = "gpu" if self.engine else self.text.partition(":")[2]
+        if self.architecture:
+            kind = "*" if self.index is None else str(self.index)
+        return f"{self.backend}:{kind}"
 
     @property
     def backend(self) -> str:
-        return self.selector.partition(":")[0]
+        return "level_zero" if self.engine or self.adapter else self.text.partition(":")[0]
 
 
 def parse_list(text: str) -> list[DeviceName]:
-    names = [ALIASES.get(name, name) for name in map(str.strip, text.split(";")) if name]
+    text = re.sub(r"(?<![^;]) *ocloc *(?![^;])", ";".join(f"ocloc:{c}" for c in CARDS), text)
+    given = (name.strip().removeprefix("ext_oneapi_") for name in text.split(";"))
+    names = [ALIASES.get(name, name) for name in given if name]
     if not names:
         raise UsageError(f"the device list is empty: name a device, such as {EMULATOR}")
     return [_parse(name) for name in dict.fromkeys(names)]
 
 
 def _parse(name: str) -> DeviceName:
-    if name in _REFERENCE or re.fullmatch(rf"({'|'.join(BACKENDS)}):({'|'.join(TYPES)}|\d+)", name):
+    backends = (*BACKENDS, *_BY_ADAPTER)
+    pattern = rf"({'|'.join(backends)}):({'|'.join(TYPES)}|\d+|arch-\w+)"
+    if name in _REFERENCE or re.fullmatch(pattern, name):
         return DeviceName(name)
-    vendors = (f"{backend}:{kind}" for backend in BACKENDS for kind in TYPES)
+    vendors = (f"{backend}:{kind}" for backend in backends for kind in TYPES)
     raise UsageError(
         f"unknown device '{name}'{suggestion(name, [*_REFERENCE, *vendors])} "
-        f"Separate devices with ';'. A device is {', '.join(_REFERENCE)}, or BACKEND:TYPE or "
-        f"BACKEND:INDEX on one of {', '.join(BACKENDS)}."
+        f"Separate devices with ';'. A device is {', '.join(_REFERENCE)}, or BACKEND:TYPE, "
+        f"BACKEND:INDEX or BACKEND:arch-NAME on one of {', '.join(backends)}."
     )
 
 

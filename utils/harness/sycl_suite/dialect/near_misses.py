@@ -2,10 +2,23 @@
 
 import re
 
-DIRECTIVES = ("RUN", "REQUIRES", "UNSUPPORTED", "XFAIL", "ALLOW_RETRIES", "DEFINE", "REDEFINE")
+from sycl_suite.devices.names import suggestion
+from sycl_suite.dialect import drivers
+
+DIRECTIVES = (
+    "RUN",
+    "REQUIRES",
+    "UNSUPPORTED",
+    "XFAIL",
+    "ALLOW_RETRIES",
+    "DEFINE",
+    "REDEFINE",
+    "RUN-IF",
+)
 #: One letter from a directive, and common in comments on a program's output.
 _PLAIN_WORDS = {"FAIL", "DEFINED", "DEFINES"}
 _LINE = re.compile(r"^[ \t/*#;]*([A-Za-z][\w-]{1,15})([ \t]*[:;]|[ \t])(.*)", re.M)
+_VARIANT = re.compile(r"^[ \t/*#;]*((?:RUN|REQUIRES)-[A-Z\d-]+):", re.M)
 _END = re.compile(r"\bEND\.\s*$", re.M)
 _SUBSTITUTION = re.compile(r"%(?:\{[\w-]+\}|clang|[sSt]\b)")
 _CONDITION = re.compile(r"\s*(?:\*|[!(]*[\w.=-]+\)*(?:\s*(?:,|&&|\|\|)\s*[!(]*[\w.=-]+\)*)*)\s*")
@@ -13,7 +26,14 @@ _CONDITION = re.compile(r"\s*(?:\*|[!(]*[\w.=-]+\)*(?:\s*(?:,|&&|\|\|)\s*[!(]*[\
 
 def first_in(text: str, commands: str) -> str:
     """A message on the first such line. A word that the `commands` use is a FileCheck prefix."""
-    for line in _LINE.finditer(_END.split(text, 1)[0]):
+    text = _END.split(text, 1)[0]
+    # One that intel/llvm has added since would be dropped in the same way.
+    for word in _VARIANT.findall(text):
+        if word not in (*DIRECTIVES, *drivers.DIRECTIVES) and word not in commands:
+            return (
+                f"unknown directive '{word}:'{suggestion(word, [*DIRECTIVES, *drivers.DIRECTIVES])}"
+            )
+    for line in _LINE.finditer(text):
         word, mark, rest = line.groups()
         if mark == ":" and (word in DIRECTIVES or word in _PLAIN_WORDS):
             continue
@@ -27,21 +47,21 @@ def first_in(text: str, commands: str) -> str:
 
 def _meant(word: str, mark: str, rest: str) -> str:
     capitals = word.upper()
-    nearest = next((name for name in DIRECTIVES if _within_one_edit(capitals, name)), "")
+    nearest = next((name for name in DIRECTIVES if within_one_edit(capitals, name)), "")
     nearest = capitals if capitals in DIRECTIVES else nearest
     if not nearest:
         return ""
     if mark.endswith(":") and sum(map(str.islower, word)) <= 1:
         return nearest
     # In small letters or with no colon it could be prose or code, so the rest has to fit too.
-    if nearest == "RUN":
-        fits = bool(_SUBSTITUTION.match(rest.lstrip()))
+    if nearest.startswith("RUN"):
+        fits = bool(_SUBSTITUTION.match(rest.split(",", nearest.count("-"))[-1].lstrip()))
     else:
         fits = bool(_CONDITION.fullmatch(rest)) and not nearest.endswith("DEFINE")
     return nearest if fits and (mark.endswith(":") or word == nearest) else ""
 
 
-def _within_one_edit(word: str, name: str) -> bool:
+def within_one_edit(word: str, name: str) -> bool:
     """A letter is added, missing or wrong, or two neighbours are swapped."""
     same = next((n for n, (a, b) in enumerate(zip(word, name, strict=False)) if a != b), None)
     if same is None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from sycl_suite.devices import features
 from sycl_suite.devices.names import suggestion
+from sycl_suite.dialect.near_misses import within_one_edit
 from sycl_suite.dialect.script import Script
-from sycl_suite.errors import UsageError
 
 #: A compiler's driver ends with an ordinary status after one of its programs has died.
 COMPILER_CRASH = re.compile(
@@ -32,13 +32,22 @@ def used_by(script: Script) -> dict[str, str]:
     return {name: probes[name] for name in sorted(probes.keys() & script.features_used)}
 
 
-def check_features(script: Script, vocabulary: set[str]) -> None:
+def unknown_feature(script: Script, vocabulary: set[str]) -> str:
     """lit would take a misspelt feature for an absent one, and skip the test for ever."""
     config = script.config
     for name in sorted(script.features_used - vocabulary):
-        declared = {*config.available_features, *config.known_features, *config.probes}
-        if name not in declared and not features.in_family(name):
-            raise UsageError(
-                f"{script.path}: unknown feature '{name}'{suggestion(name, vocabulary | declared)}"
+        known = vocabulary.union(config.available_features, config.known_features, config.probes)
+        known.update(*config.sycl_dev_features.values())
+        if name in known or features.in_family(name):
+            continue
+        if not features.could_be_new(name) or any(_is_slip(name, other) for other in known):
+            return (
+                f"unknown feature '{name}'{suggestion(name, known)}"
                 " A folder declares features of its own in lit.local.cfg."
             )
+    return ""
+
+
+def _is_slip(name: str, known: str) -> bool:
+    """Another number makes another name, as in image_fetch_2d and image_fetch_3d."""
+    return within_one_edit(name, known) and re.sub(r"\d", "", name) != re.sub(r"\d", "", known)

@@ -4,16 +4,14 @@ import hashlib
 import re
 from dataclasses import dataclass
 
-from sycl_suite.devices.names import suggestion
 from sycl_suite.dialect.slots import Slot
-from sycl_suite.dialect.substitutions import BUILT_IN
 
 # Words and quotes alone: nothing that needs a shell.
-_WORDS = r"""(?:[-\w \t\x01\x02=+,./:@%]|'[^']*'|"[^"$`\\]*")*"""
+_WORDS = r"""(?:[-\w \t\x01\x02=+,./:@%]|\\[^\x01]|'[^']*'|"[^"$`\\]*")*"""
 _PLAIN = re.compile(_WORDS)
 _LEADING_COMPILE = re.compile(rf"((?:{Slot.CXX}|{Slot.CC}) {_WORDS})&&([^;|]*(?:\|[^;|]+)*)")
 _CHANGES_SHELL = re.compile(r"(?:^|[;&|{]\s*)(?:cd|pushd|export|unset|source|\.|\w+=\S*$)(?:\s|$)")
-_LEFT_OVER = re.compile(r"%\{[-\w:]+\}")
+_QUOTED_OR_SPECIAL = re.compile(r"""'[^']*'|(?<!\S)\\|\\.|"(?:\\.|[^"])*"|[$`(){}\[\]~#!]""")
 
 
 @dataclass(frozen=True)
@@ -47,6 +45,19 @@ class Step:
         return bool(_CHANGES_SHELL.search(self.line))
 
 
+def as_lit_reads_it(line: str) -> str:
+    """For bash. lit's own shell has no variables, subshells, brace lists or comments."""
+
+    def escape(found: re.Match[str]) -> str:
+        token = found[0]
+        if token[0] == '"':
+            return re.sub(r"(\\.)|([$`])", lambda part: part[1] or f"\\{part[2]}", token)
+        # A backslash that starts a word is a letter to lit.
+        return token if token[1:] else f"\\{token}"
+
+    return _QUOTED_OR_SPECIAL.sub(escape, line)
+
+
 def split_into_steps(lines: list[str]) -> list[Step]:
     steps = [Step(part) for line in lines for part in _split_off_compiles(line) if part]
     runs = [index for index, step in enumerate(steps) if step.uses_device]
@@ -55,8 +66,6 @@ def split_into_steps(lines: list[str]) -> list[Step]:
     first_run = (runs or compiles or [0])[0]
     chain = hashlib.sha256()
     for index, step in enumerate(steps):
-        if unknown := _LEFT_OVER.search(step.line):
-            raise ValueError(f"unknown substitution {unknown[0]}{suggestion(unknown[0], BUILT_IN)}")
         if index < first_run or (step.compiles and not step.uses_device):
             chain.update(step.line.encode() + b"\n")
             steps[index] = Step(step.line, chain.hexdigest()[:16])

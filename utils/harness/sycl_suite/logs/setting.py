@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from sycl_suite import toolchain
 from sycl_suite.devices.names import ALIASES
 from sycl_suite.model import UNKNOWN_DEVICE
 
@@ -20,15 +21,20 @@ _TARGETED = re.compile(r"note: Targeted devices: (.+)")
 _BACKEND = re.compile(r"note: Backend(?: \(\w+\))?: (\w+)")
 _ARCHITECTURE = re.compile(r"note: Architectures for (\S+): (.+)")
 _WINDOWS_PATH = re.compile(r"\b[A-Za-z]:[\\/]\w")
-_TOOLCHAIN = re.compile(
-    r"(?:oneAPI DPC\+\+/C\+\+ Compiler|compiler identification is IntelLLVM) (\d{4}\.\d+\.\d+)"
-    r"| on .* \(DPC\+\+ ([^\s,]+), |clang version (\d\S*) \(\S*intel/llvm"
+_BANNER = re.compile(
+    r"(?:oneAPI DPC\+\+/C\+\+ Compiler|compiler identification is IntelLLVM) \d{4}\..*"
+    r"|clang version \d\S* \(\S*intel/llvm.*"
 )
+_OWN_HEADING = re.compile(r" on .* \(DPC\+\+ ([^\s,]+), ")
 
 
 def toolchain_in(line: str) -> str:
-    found = _TOOLCHAIN.search(line)
-    return next(filter(None, found.groups())) if found else ""
+    if own := _OWN_HEADING.search(line):
+        return own[1]
+    banner = _BANNER.search(line)
+    version = toolchain.version_in(banner[0]) if banner else ""
+    # CMake leaves out icpx's date, and the two must not count as two toolchains.
+    return version if "clang version" in line else version.partition("+")[0]
 
 
 def todays_name(device: str) -> str:

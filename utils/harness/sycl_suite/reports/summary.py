@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from sycl_suite.model import (
+    LACKS,
     NO_DEVICE,
     Attempt,
     ExitStatus,
@@ -79,7 +80,19 @@ def remarks(run: Run) -> list[str]:
     blocking = (result for result in run.results if result.verdict.blocks)
     groups = list(signature_groups(blocking).items())[:_SHOWN_GROUPS]
     alike = [f"{len(group)} results fail alike: {text}" for text, group in groups if group[1:]]
-    return alike + suspect_machines(hangs_by_machine(run))
+    return alike + _lacks(run) + suspect_machines(hangs_by_machine(run))
+
+
+def _lacks(run: Run) -> list[str]:
+    tests = defaultdict(set)
+    for result in run.results:
+        if result.verdict is Verdict.SKIPPED and result.reason.startswith(LACKS):
+            tests[result.reason.removeprefix(LACKS)].add(result.test)
+    return [
+        f"The emulator lacks what {len(names)} test{'s need' if len(names) > 1 else ' needs'} "
+        f"({feature}): {', '.join(sorted(names))}"
+        for feature, names in sorted(tests.items())
+    ]
 
 
 def facts(result: Result) -> list[tuple[str, str]]:

@@ -4,11 +4,12 @@ import os
 import re
 import shlex
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sycl_suite.building import compiler
 from sycl_suite.devices.device import Device
+from sycl_suite.dialect.probes import COMPILER_CRASH
 from sycl_suite.dialect.script import Script
 from sycl_suite.dialect.steps import Step
 from sycl_suite.errors import UsageError
@@ -20,7 +21,7 @@ from sycl_suite.running.workspace import Workspace
 from sycl_suite.supervision import backtrace, events
 from sycl_suite.supervision.clock import KERNEL_COMPILER
 from sycl_suite.supervision.process import NOT_EXECUTABLE, NOT_FOUND, Completed
-from sycl_suite.verdicts import failures
+from sycl_suite.verdicts import failures, lacks
 
 #: A program is started again after a case that ended it. Only known issues get more than this.
 _MOST_RESTARTS = 8
@@ -53,6 +54,8 @@ class _Attempt:
         self._spare_limits = spare_limits
         self._attempt = Attempt(Outcome.PASS, seed=job.session.run.seed, time_limit=limit)
         self._shell = self._new_shell()
+        #: Whether the emulator lacked something that the latest program needed.
+        self._was_refused = False
 
     def run(self) -> Attempt:
         never_built: set[str] = set()
@@ -118,6 +121,7 @@ class _Attempt:
         outcome = _outcome(step, done)
         command = failures.Command(outcome, text, done.exit_code, record, expected, resumed)
         cases, found = command.examine()
+        found = found if self._job.script.is_shipped else self._as_for_others(step, done, found)
         if not done.succeeded:
             self._refuse_missing_kernels(done.output)
             attempt.exit_code = attempt.exit_code or done.exit_code
@@ -130,6 +134,18 @@ class _Attempt:
         elif found and done.whole_output is None:
             found.append(_TOO_LONG)
         return cases, found
+
+    def _as_for_others(self, step: Step, done: Completed, found: list[Failure]) -> list[Failure]:
+        """Somebody else's test was not written with the emulator or this harness in mind."""
+        if step.compiles and not step.uses_device:
+            diagnosed = done.exit_code == 1 and not COMPILER_CRASH.search(done.output)
+            xfail_covers = diagnosed and self._job.script.config.intel_llvm
+            return [replace(failure, reported=True) for failure in found] if xfail_covers else found
+        if step.uses_device:
+            self._was_refused = any(map(lacks.is_lack, found))
+            return lacks.without_consequences(found)
+        # It checks what the program before it would have written.
+        return [] if self._was_refused else found
 
     def _expected_findings(self) -> set[str]:
         """A test that provokes a finding checks for it by name."""

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from sycl_suite import locations
+from sycl_suite.devices.device import ADAPTER_VARIABLES
 from sycl_suite.errors import UsageError
 from sycl_suite.toolchain import Toolchain, prepend
 
@@ -54,7 +55,7 @@ def for_tests(toolchain: Toolchain, runtime: Path | None) -> dict[str, str]:
     env = {
         name: value
         for name, value in os.environ.items()
-        if name not in (*SELECTORS, "SYCL_UR_USE_LEVEL_ZERO_V2")
+        if name not in (*SELECTORS, *ADAPTER_VARIABLES)
         and (name in _EMULATOR_SETTINGS or not name.startswith("SYCL_EMU_"))
     }
     if "sycl_emu" in env.get(_DRIVERS, ""):

@@ -1,14 +1,16 @@
 """Gives one test its result on one device."""
 
 import re
+from dataclasses import replace
 
 from sycl_suite.devices.device import Device
 from sycl_suite.dialect import inputs
 from sycl_suite.dialect.script import Script
-from sycl_suite.model import NO_DEVICE, Attempt, Outcome, Result
+from sycl_suite.model import FAULTY, NO_DEVICE, Attempt, Outcome, Result, Verdict
 from sycl_suite.running import health, limits, planning, workspace
 from sycl_suite.running.attempt import Job
 from sycl_suite.running.session import Session
+from sycl_suite.verdicts import lacks
 from sycl_suite.verdicts.background import Subject
 from sycl_suite.verdicts.failures import examine
 from sycl_suite.verdicts.judge import Judge
@@ -28,7 +30,8 @@ def execute(
 ) -> Result:
     """Call it only in a worker. The result is in the tracker when it returns."""
     plan = planning.plan(session, script, device)
-    trial = judge.trial(_subject(session, script, device, xfail or plan.expected_to_fail))
+    subject = _subject(session, script, device, xfail or plan.expected_to_fail)
+    trial = judge.trial(replace(subject, may_pass=plan.may_pass and not xfail))
     if plan.reason_to_skip:
         attempts = [Attempt(Outcome.SKIPPED, output=plan.reason_to_skip)]
     elif plan.error:
@@ -39,6 +42,10 @@ def execute(
             job = Job(session, script, device, plan.steps, place, trial.is_known)
             attempts = _attempts(job, trial)
     result = trial.decide(attempts)
+    if plan.faulty and result.verdict.blocks:
+        result.reason, result.advice = FAULTY, ""
+    if script.xfail_remark and plan.expected_to_fail and result.verdict is not Verdict.SKIPPED:
+        result.reason = f"{result.reason} (XFAIL: {script.xfail_remark})".lstrip()
     shown = (a.seed for a in attempts if result.causes and result.causes[0] in a.failure_set)
     seed = next((seed for seed in shown if seed is not None), trial.first_seed)
     result.reproduce = session.with_seed(seed).reproduce(script, device)
@@ -58,6 +65,7 @@ def _subject(session: Session, script: Script, device: Device | None, xfail: boo
         free_schedule=emulated and script.compiles and script.config.free_schedule,
         needs_other_devices=not device
         or any(n.startswith(_OF_ALL_DEVICES) for n in script.features_used),
+        retries=script.retries,
         obstructed=bool(session.source.obstacle(script)),
     )
 
@@ -74,6 +82,9 @@ def _attempts(job: Job, trial: Trial) -> list[Attempt]:
         # What comes after a hang has to be seen once, and again where the hang is no news.
         spare_limits = trial.hung_on_base() or all(a.outcome is not Outcome.HANG for a in attempts)
         attempt = job.attempt(session.options.timeout or limit, int(spare_limits))
+        lacking = not attempts and not job.script.is_shipped and lacks.as_skipped(attempt)
+        if lacking and not trial.background.used_to_run:
+            return [lacking]
         # Later failures of the same kind say nothing new of the device.
         news = not all(map(trial.is_known, attempt.failures))
         news = news and all(a.outcome != attempt.outcome for a in attempts)

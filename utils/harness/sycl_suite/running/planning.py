@@ -1,10 +1,15 @@
 """Decides what a test does on a device: its features, then its steps or a reason to skip it."""
 
+import shlex
+import sys
 from dataclasses import dataclass, field
 
+from sycl_suite import locations
+from sycl_suite.devices import features
 from sycl_suite.devices.device import Device
 from sycl_suite.dialect import probes
-from sycl_suite.dialect.script import Script
+from sycl_suite.dialect.config import Mode
+from sycl_suite.dialect.script import FaultyTestError, Script
 from sycl_suite.dialect.steps import Step
 from sycl_suite.model import Outcome
 from sycl_suite.running import limits, workspace
@@ -16,9 +21,13 @@ from sycl_suite.running.session import Session
 class Plan:
     steps: list[Step] = field(default_factory=list)
     expected_to_fail: bool = False
+    #: Whether that is expected of a real card, and so not of the emulator in its place.
+    may_pass: bool = False
     reason_to_skip: str = ""
     #: Why the test fails before its first step.
     error: str = ""
+    #: Whether the error is in the test's own directives or config.
+    faulty: bool = False
 
 
 def devices_of(session: Session, script: Script) -> list[Device | None]:
@@ -27,27 +36,56 @@ def devices_of(session: Session, script: Script) -> list[Device | None]:
 
 
 def plan(session: Session, script: Script, device: Device | None) -> Plan:
-    if script.error:
-        return Plan(error=f"error: {script.error}\n")
+    try:
+        return _plan(session, script, device)
+    except FaultyTestError as error:
+        return Plan(error=f"error: {error}\n", faulty=True)
+
+
+def _plan(session: Session, script: Script, device: Device | None) -> Plan:
+    if script.config.unsupported and not script.error:
+        return Plan(reason_to_skip=script.reason_to_skip(set()))
+    if mistake := script.error or probes.unknown_feature(script, session.vocabulary):
+        raise FaultyTestError(mistake)
     if obstacle := session.source.obstacle(script):
         return Plan(reason_to_skip=obstacle)
     answers = probed(session, script)
     if answers.breakdown:
         return Plan(error=answers.breakdown)
-    common = session.host_features | script.config.available_features
-    common |= set(answers.holding)
     # A test that needs no device runs if it would run on any.
     choices = [
-        common | session.device_features[each.name.text]
+        (script.reason_to_skip(choice) or script.driver_needs.unmet_by(each.listed), choice)
         for each in ([device] if device else session.devices)
+        for known in [features_on(session, script, each, answers)]
+        for choice in (
+            features.guesses(script.features_used, known) if _guessing(session) else [known]
+        )
     ]
-    features = min(choices, key=lambda choice: bool(script.reason_to_skip(choice)))
-    if reason := script.reason_to_skip(features):
+    reason, holding = min(choices, key=lambda choice: bool(choice[0]))
+    if reason:
         return Plan(reason_to_skip=reason)
-    steps = script.steps(features)
+    steps = script.steps(holding)
     if all(step.only_compiles for step in steps) and (device or not steps):
-        return Plan(reason_to_skip="its %if conditions leave nothing to run")
-    return Plan(steps, script.expected_to_fail(features))
+        return Plan(reason_to_skip="its %if conditions or the mode leave nothing to run")
+    if device and device.name.uses_ocloc:
+        program = [sys.executable, "-I", locations.PACKAGE / "devices/ocloc.py"]
+        words = [*program, device.name.card, session.modules_of(script, device)]
+        steps.append(Step(shlex.join(map(str, words))))
+    xfail = script.expected_to_fail(holding)
+    return Plan(steps, xfail, xfail and script.blames_hardware(holding))
+
+
+def _guessing(session: Session) -> bool:
+    """Whether the devices are known only by their names."""
+    return session.options.test_mode is Mode.BUILD_ONLY and session.options.devices is not None
+
+
+def features_on(
+    session: Session, script: Script, device: Device, answers: probes.Answers
+) -> set[str]:
+    name, config = device.name.text, script.config
+    added = (config.available_features, config.sycl_dev_features.get(name, ()), answers.holding)
+    return session.host_features.union(session.device_features[name], *added)
 
 
 def probed(session: Session, script: Script) -> probes.Answers:

@@ -6,15 +6,16 @@ import random
 import shlex
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from sycl_suite import locations, runtime, sources, toolchain
+from sycl_suite import locations, runtime, sources, toolchain, toolkits
 from sycl_suite.devices import discovery, features, names, targets
-from sycl_suite.devices.device import Device
-from sycl_suite.dialect import probes
+from sycl_suite.devices.device import Device, stand_in
+from sycl_suite.dialect import slot_values
+from sycl_suite.dialect.config import Mode, Site
 from sycl_suite.dialect.script import Script
 from sycl_suite.dialect.slots import Slot
 from sycl_suite.errors import UsageError
@@ -35,6 +36,7 @@ class Options:
     seed: int | None = None
     full: bool = False
     inject: str = ""
+    test_mode: Mode = Mode.FULL
     #: Whether compiler commands run just as they are written, with no cache and no shortcuts.
     plain_build: bool = False
     #: The folder that holds bin/sycl-emu, when it is not the usual one.
@@ -62,9 +64,9 @@ class Session:
 
     @cached_property
     def host_features(self) -> set[str]:
-        headers = bool(self._level_zero_headers)
+        headers = toolkits.level_zero_headers(self.toolchain, self.runtime)
         found = features.of_host(
-            self.toolchain, self.devices, full=self.run.full, level_zero_headers=headers
+            self.toolchain, self.devices, headers, full=self.run.full, mode=self.options.test_mode
         )
         return self.source.host_features(found)
 
@@ -76,15 +78,28 @@ class Session:
     def vocabulary(self) -> set[str]:
         return features.vocabulary(self.toolchain, self.devices)
 
+    def find(self, paths: Iterable[str]) -> list[Script]:
+        """The tests, with their configs as they are for this run."""
+        scripts = self.source.find(paths, self.site)
+        self.check(scripts)
+        return scripts
+
+    @property
+    def site(self) -> Site:
+        features = (frozenset(self.host_features), self.device_features)
+        return Site(self.toolchain, self.devices, *features, self.env, self.options.test_mode)
+
     def check(self, scripts: Sequence[Script]) -> None:
-        """Refuses now what would pass for a skipped test or a regression later."""
-        for script in scripts:
-            probes.check_features(script, self.vocabulary)
+        """Refuses now what would pass for a regression later."""
         if not self.source.prebuilt:
             environment.require_tools("\n".join(script.text for script in scripts), self.env)
 
     def folder_of(self, script: Script) -> Path:
         return self.scratch / f"{script.path.name}-{locations.short_hash(str(script.path))[:8]}"
+
+    def modules_of(self, script: Script, device: Device) -> Path:
+        """Where the emulator keeps the test's modules for ocloc."""
+        return self.folder_of(script) / f"modules-{device.name.card}"
 
     def slot_values(self, script: Script, device: Device | None) -> dict[str, list[str]]:
         values = {
@@ -93,6 +108,8 @@ class Session:
             Slot.SOURCE_DIR: [str(script.path.parent)],
             Slot.SOURCE_NAME: [script.path.name],
             Slot.TEMP: [f"{self.folder_of(script)}/{script.path.name}.tmp"],
+            Slot.TEMP_DIR: [str(self.folder_of(script))],
+            Slot.SUITE_ROOT: [str(script.suite_root)],
             Slot.SELECTOR: [device.name.selector if device else ""],
         }
         seed = self.seed_on(device)
@@ -101,11 +118,14 @@ class Session:
         # stands, and slow to optimise.
         optimise = free and (self.run.full or not any("esimd" in need for need in script.requires))
         if device:
+            variables = ["SYCL_EMU_OPTIMISE=1"] * optimise
+            if device.name.uses_ocloc:
+                variables.append(f"SYCL_EMU_KEEP_MODULES={self.modules_of(script, device)}")
             for slot, filtered in ((Slot.RUN, True), (Slot.RUN_UNFILTERED, False)):
                 words = device.launcher.words(
                     filtered=filtered, seed=None if free else seed, inject=self.run.inject
                 )
-                values[slot] = [words[0], *["SYCL_EMU_OPTIMISE=1"] * optimise, *words[1:]]
+                values[slot] = [words[0], *variables, *words[1:]]
         return values
 
     def with_seed(self, seed: int) -> "Session":
@@ -130,6 +150,7 @@ class Session:
             "timeout": options.timeout and f"{options.timeout:g}",
             "build-timeout": options.build_timeout and f"{options.build_timeout:g}",
             "inject": run.inject,
+            "test-mode": run.only,
             "known-issues": options.known_issues,
             "db": options.db,
             "baseline": options.baseline and run.baseline,
@@ -152,29 +173,7 @@ class Session:
 
     @cached_property
     def _common_slots(self) -> dict[str, list[str]]:
-        prefix = self.toolchain.prefix
-        compiler = self.toolchain.compiler or prefix / "bin/clang++"
-        c_compiler = compiler.with_name("icx" if compiler.name == "icpx" else "clang")
-        headers = ["-isystem", str(self._level_zero_headers)] if self._level_zero_headers else []
-        return {
-            Slot.CXX: [str(compiler)],
-            Slot.CC: [str(c_compiler)],
-            Slot.BUILD_FLAGS: targets.flags(self.devices) + ["-DSYCL_SUITE_FULL"] * self.run.full,
-            Slot.TRIPLES: [",".join(sorted(set(map(targets.triple, self.devices))))],
-            Slot.LEVEL_ZERO_OPTIONS: [*headers, "-l:libze_loader.so.1"],
-            Slot.ROOT: [str(locations.ROOT)],
-            Slot.TOOLCHAIN: [str(prefix)],
-            Slot.COMPILER_TOOLS: [str(self.toolchain.tools)],
-            Slot.RUNTIME: [str(self.runtime or "")],
-            Slot.PYTHON: [sys.executable],
-        }
-
-    @cached_property
-    def _level_zero_headers(self) -> Path | None:
-        fetched = locations.cache_dir() / "level-zero-headers"
-        prefixes = [self.runtime, self.toolchain.prefix, fetched, Path("/usr/local"), Path("/usr")]
-        folders = (prefix / "include" for prefix in prefixes if prefix)
-        return next((f for f in folders if (f / "level_zero/ze_api.h").is_file()), None)
+        return slot_values.of_run(self.toolchain, self.runtime, self.devices, full=self.run.full)
 
 
 def start(options: Options, devices_option: str = "--devices ") -> Session:
@@ -184,7 +183,10 @@ def start(options: Options, devices_option: str = "--devices ") -> Session:
     chosen = toolchain.resolve(options.toolchain)
     prefix = options.runtime or runtime.prefix()
     env = environment.for_tests(chosen, prefix)
-    devices = discovery.find(wanted, prefix, env)
+    if options.test_mode is Mode.BUILD_ONLY and wanted:
+        devices = [stand_in(name, prefix) for name in wanted]
+    else:
+        devices = discovery.find(wanted, prefix, env)
     sources.current().check_run(map(targets.triple, devices), full=options.full)
     if options.inject:
         devices = _injectable(devices, options, env)
@@ -194,6 +196,7 @@ def start(options: Options, devices_option: str = "--devices ") -> Session:
         seed=random.randrange(1, 10**6) if options.seed is None else options.seed,
         full=options.full,
         inject=options.inject,
+        only="" if options.test_mode is Mode.FULL else options.test_mode.value,
         case=os.environ.get("SYCL_SUITE_CASE", ""),
     )
     if run.case:

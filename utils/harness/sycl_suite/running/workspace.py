@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from sycl_suite.dialect.config import Mode
 from sycl_suite.dialect.script import Script
 from sycl_suite.running.session import Session
 from sycl_suite.running.shell import Shell
@@ -79,7 +80,7 @@ def enter(session: Session, script: Script) -> Iterator[Workspace]:
         entries = os.listdir(folder)
         owner, built = _load(folder) if entries else ("", {})
         if owner != run:
-            for name in entries:
+            for name in entries if session.options.test_mode is not Mode.RUN_ONLY else ():
                 _remove(folder / name)
             if prebuilt and prebuilt.is_dir():
                 shutil.copytree(prebuilt, folder, symlinks=True, dirs_exist_ok=True)

@@ -12,6 +12,7 @@ from pathlib import Path
 from sycl_suite import runtime
 from sycl_suite.bundling import prebuild
 from sycl_suite.devices import names
+from sycl_suite.devices.device import stand_in
 from sycl_suite.dialect.script import Script
 from sycl_suite.running import session, workers
 from sycl_suite.running.scheduler import default_jobs
@@ -21,7 +22,7 @@ from sycl_suite.selftest.tally import Tally
 def run(tally: Tally) -> None:
     tree = runtime.build(with_tests=True)
     current = session.start(session.Options(names.EMULATOR, seed=1, runtime=tree))
-    card = prebuild.stand_in(names.DeviceName(names.NVIDIA), tree)
+    card = stand_in(names.DeviceName(names.NVIDIA), tree)
     current = dataclasses.replace(current, devices=[card])
     with tempfile.TemporaryDirectory() as scratch:
 
@@ -29,7 +30,7 @@ def run(tally: Tally) -> None:
             prebuild.compile_kernels(current, script, {"SYCL_EMU_KEEP_PTX": scratch})
             yield script.name
 
-        list(workers.run_all(current.source.find([]), keep_ptx, default_jobs()))
+        list(workers.run_all(current.find([]), keep_ptx, default_jobs()))
         modules = sorted(Path(scratch).glob("*.ptx"))
         refusals = [path.read_text() for path in Path(scratch).glob("*.unsupported")]
         print(*refusals, f"{len(modules)} kernels compiled to PTX", sep="\n")

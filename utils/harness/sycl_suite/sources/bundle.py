@@ -8,6 +8,7 @@ from pathlib import Path
 from sycl_suite import locations
 from sycl_suite.devices import features
 from sycl_suite.dialect import discovery
+from sycl_suite.dialect.config import Site
 from sycl_suite.dialect.probes import Answers
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import UsageError
@@ -27,6 +28,8 @@ class Packed:
     probed: Answers = field(default_factory=Answers)
     #: Why it cannot run from a bundle, if so.
     obstacle: str = ""
+    #: Whether it is from intel/llvm's tree.
+    intel_llvm: bool = False
 
 
 @dataclass
@@ -65,7 +68,7 @@ class Bundle(Source):
     manifest: Manifest
     prebuilt = True
 
-    def find(self, paths: Iterable[str]) -> list[Script]:
+    def find(self, paths: Iterable[str], site: Site | None = None) -> list[Script]:
         """A path is a test's or a folder's name at home, or its place in the bundle."""
         sources = [locations.ROOT / place for place in self.manifest.tests]
         chosen: list[Path] = []
@@ -75,7 +78,12 @@ class Bundle(Source):
             if not text or not found:
                 raise UsageError(f"this bundle holds no test at '{text}'")
             chosen += found
-        return discovery.find(chosen or sources, self.name_of)
+        return discovery.find(
+            chosen or sources,
+            self.name_of,
+            site or Site(),
+            lambda path: self._packed(path).intel_llvm,
+        )
 
     def name_of(self, path: Path) -> str:
         return self._packed(path).name
@@ -95,7 +103,7 @@ class Bundle(Source):
             )
 
     def host_features(self, found_here: set[str]) -> set[str]:
-        return (found_here - features.OF_COMPILER) | {*self.manifest.features}
+        return {f for f in found_here if not features.is_of_compiler(f)} | {*self.manifest.features}
 
     def obstacle(self, script: Script) -> str:
         return self._packed(script.path).obstacle

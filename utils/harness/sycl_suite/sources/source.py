@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sycl_suite.dialect import inputs
+from sycl_suite.dialect.config import Site
 from sycl_suite.dialect.probes import Answers
 from sycl_suite.dialect.script import Script
 
@@ -16,8 +17,11 @@ class Source(ABC):
     prebuilt = False
 
     @abstractmethod
-    def find(self, paths: Iterable[str]) -> list[Script]:
-        """The tests at or below the paths, by name; with no path, the default ones."""
+    def find(self, paths: Iterable[str], site: Site | None = None) -> list[Script]:
+        """The tests at or below the paths, by name; with no path, the default ones.
+
+        To run them, give the `site`: their configs may depend on it.
+        """
 
     @abstractmethod
     def name_of(self, path: Path) -> str:

@@ -6,14 +6,15 @@ from pathlib import Path
 
 from sycl_suite import locations
 from sycl_suite.dialect import discovery
+from sycl_suite.dialect.config import Site
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import UsageError
 from sycl_suite.sources.source import Source
 
 
 class Trees(Source):
-    def find(self, paths: Iterable[str]) -> list[Script]:
-        return discovery.find(_located(paths), self.name_of)
+    def find(self, paths: Iterable[str], site: Site | None = None) -> list[Script]:
+        return discovery.find(_located(paths), self.name_of, site or Site())
 
     def name_of(self, path: Path) -> str:
         return _name(path, discovery.project_root(path.parent))
@@ -32,7 +33,7 @@ def _name(path: Path, root: Path | None) -> str:
 
 
 def _located(paths: Iterable[str]) -> list[Path]:
-    suites = (locations.ROOT / name for name in discovery.SUITES)
+    suites = (locations.ROOT / name for name in locations.SUITES)
     return [*map(_locate, paths)] or [folder for folder in suites if folder.is_dir()]
 
 

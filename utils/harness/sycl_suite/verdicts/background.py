@@ -6,7 +6,7 @@ from functools import cached_property
 
 from sycl_suite.model import Attempt, Failure, Run
 from sycl_suite.tracker.baseline import Base, Baseline
-from sycl_suite.tracker.history import History
+from sycl_suite.tracker.history import WINDOW, History
 from sycl_suite.verdicts.known_issues import KnownIssue
 from sycl_suite.verdicts.precedent import Precedent, Precedents
 
@@ -19,6 +19,10 @@ class Subject:
     device: str
     edition: str = ""
     xfail: bool = False
+    #: Whether its XFAIL is about a real card, so that a pass here says nothing.
+    may_pass: bool = field(default=False, kw_only=True)
+    #: The retries that its author allows it, as a flake.
+    retries: int = field(default=0, kw_only=True)
     #: Whether the seed is likely to matter, so that other seeds are worth a try.
     seeded: bool = False
     #: Whether it also runs with the emulator's schedule left free.
@@ -60,7 +64,7 @@ class Background:
     @cached_property
     def on_probation(self) -> bool:
         """Whether the test is new or edited since the baseline, and so has to show no flake."""
-        if not (self.baseline and self.subject.edition) or self.is_unedited:
+        if not (self.baseline and self.subject.edition) or self.is_unedited or self.subject.retries:
             return False
         # On a new device, or under --full for the first time, an old test is no new one.
         elsewhere = [] if self.base else map(self.baseline.of, self.history.siblings())
@@ -75,6 +79,13 @@ class Background:
         if subject.needs_other_devices and not self.baseline.devices <= {*self.run.devices}:
             return False
         return base.entries[0].outcome.ran
+
+    @property
+    def used_to_run(self) -> bool:
+        """On the baseline; with none, whether it has passed here. An edit makes no difference."""
+        if self.baseline:
+            return bool(self.base and self.base.entries[0].outcome.ran)
+        return any(entry.works for entry in self.history.latest(WINDOW))
 
     @cached_property
     def cases_on_base(self) -> set[str]:

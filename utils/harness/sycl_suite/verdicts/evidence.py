@@ -57,16 +57,20 @@ class Evidence:
     @cached_property
     def cured(self) -> list[KnownIssue]:
         """The steady known issues that did not show."""
-        steady = [
-            i for i in self.background.issues if i.always_shows and self.background.whole_test
-        ]
+        return [issue for issue in self.absent if issue.lists(self.background.run.toolchain)]
+
+    @cached_property
+    def absent(self) -> list[KnownIssue]:
+        """As `cured`, but with those that are only presumed of this toolchain."""
+        background = self.background
+        steady = [i for i in background.issues if i.always_shows and background.whole_test]
         return [issue for issue in steady if all(map(issue.passed_in, self.sound))]
 
     @property
     def unexpected_pass(self) -> bool:
         passed = all(attempt.outcome is Outcome.PASS for attempt in self.sound)
-        background = self.background
-        return bool(self.cured) or (background.subject.xfail and passed and background.whole_test)
+        subject, whole = self.background.subject, self.background.whole_test
+        return bool(self.cured) or (subject.xfail and not subject.may_pass and passed and whole)
 
     def seeds_to_try(self) -> Iterator[int | None]:
         """The first is that of the next attempt. With none, this evidence needs no more."""
@@ -76,7 +80,8 @@ class Evidence:
             return
         yield from self.excuses.seeds_to_try()
         for replays in self.trouble:
-            if replays.wants_another():
+            allowed = replays.steady and len(replays.attempts) <= self.background.subject.retries
+            if allowed or replays.wants_another():
                 yield replays.attempts[0].seed
             if replays.blocks:
                 yield from self._other_seeds(replays)

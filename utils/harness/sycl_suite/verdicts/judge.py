@@ -74,7 +74,9 @@ class Judge:
         run, key = self.run, (subject.test, subject.device)
         issues = [i for i in self._issues if i.applies(*key, run.toolchain, full=run.full)]
         history = self.history(*key)
-        background = Background(subject, run, history, issues, self.baseline, not run.case)
+        background = Background(
+            subject, run, history, issues, self.baseline, not (run.case or run.only)
+        )
         return Trial(background, self._commands, repeat=self._repeat, own_seed=self._own_seed)
 
     def record(self, *results: Result) -> None:

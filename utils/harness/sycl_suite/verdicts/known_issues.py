@@ -6,6 +6,7 @@ import difflib
 import fnmatch
 import functools
 import json
+import os
 import re
 import tomllib
 from collections.abc import Iterable
@@ -18,6 +19,7 @@ from sycl_suite.errors import UsageError
 from sycl_suite.files import locked, write_atomically
 from sycl_suite.model import Attempt, CaseOutcome, Failure, Outcome
 from sycl_suite.statistics import percent, runs_needed
+from sycl_suite.toolchain import PINNED_RELEASE, rank
 from sycl_suite.verdicts.failures import identity
 
 VERSION = 1
@@ -29,9 +31,15 @@ def add_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--known-issues",
         type=Path,
+        default=users_file(),
         metavar="FILE",
-        help="the expected failures (default: the suite's known-issues.toml)",
+        help="expected failures beside the suite's own (default: $SYCL_SUITE_KNOWN_ISSUES)",
     )
+
+
+def users_file() -> Path | None:
+    named = os.environ.get("SYCL_SUITE_KNOWN_ISSUES")
+    return Path(named) if named else None
 
 
 def matches(name: str, patterns: Iterable[str]) -> bool:
@@ -84,8 +92,23 @@ class KnownIssue:
         return (
             (full or not self.full)
             and matches(test, [self.test])
-            and (device is None or matches(device, self.devices))
-            and (toolchain is None or matches(toolchain, self.toolchains))
+            and (device is None or self._is_for(device))
+            and (toolchain is None or self.lists(toolchain) or self._is_presumed_of(toolchain))
+        )
+
+    def lists(self, toolchain: str) -> bool:
+        """A version stands for each of its builds."""
+        return any(matches(name, self.toolchains) for name in (toolchain, toolchain.split("+")[0]))
+
+    def _is_presumed_of(self, toolchain: str) -> bool:
+        """An issue that the pinned release or a later build has is open, until shown otherwise."""
+        listed = [*self.toolchains, *[PINNED_RELEASE] * self.lists(PINNED_RELEASE)]
+        return rank(PINNED_RELEASE) <= max(map(rank, listed)) <= rank(toolchain)
+
+    def _is_for(self, device: str) -> bool:
+        # Before ocloc has its say, the test runs on the emulator.
+        return any(
+            matches(d, self.devices) for d in (device, device.replace("ocloc:", "emulator:"))
         )
 
     @property
@@ -128,11 +151,11 @@ class KnownIssue:
 
 
 def load(path: Path | None) -> list[KnownIssue]:
-    """The entries of `path`, or of the suite's own file."""
-    if path is None and not DEFAULT_FILE.exists():
-        return []
-    path = path or DEFAULT_FILE
-    return _parse(_read(path), path)
+    """The entries of `path`, and unless it says otherwise those of the suite's own file."""
+    own, inherit = _parse(_read(path), path) if path else ([], True)
+    if inherit and DEFAULT_FILE.exists() and not (path and path.samefile(DEFAULT_FILE)):
+        return own + _parse(_read(DEFAULT_FILE), DEFAULT_FILE)[0]
+    return own
 
 
 def add(path: Path, issues: Iterable[KnownIssue]) -> str:
@@ -156,12 +179,15 @@ def _read(path: Path) -> str:
         raise UsageError(f"cannot read the known issues in {path}: {error}") from error
 
 
-def _parse(text: str, path: Path) -> list[KnownIssue]:
+def _parse(text: str, path: Path) -> tuple[list[KnownIssue], bool]:
+    """The entries, and whether the suite's own count too."""
     try:
         document = tomllib.loads(text)
         if (version := document.get("version")) != VERSION:
             raise ValueError(f"this release reads `version = {VERSION}`, but found {version!r}")
-        _refuse_unknown(document, ["version", "issue"])
+        _refuse_unknown(document, ["version", "inherit", "issue"])
+        if not isinstance(inherit := document.get("inherit", True), bool):
+            raise ValueError("'inherit' must be true or false")
         entries = document.get("issue", [])
         if not isinstance(entries, list) or not all(isinstance(e, dict) for e in entries):
             raise ValueError("each entry starts with [[issue]]")
@@ -173,7 +199,7 @@ def _parse(text: str, path: Path) -> list[KnownIssue]:
             issues.append(_issue(entry))
         except ValueError as error:
             raise UsageError(f"{path}: issue {number}: {error}") from error
-    return issues
+    return issues, inherit
 
 
 def _refuse_unknown(table: dict[str, Any], names: list[str]) -> None:

@@ -31,6 +31,7 @@ def decide(result: Result, evidence: Evidence, commands: Commands) -> None:
         _conclude(result, Verdict.PASS, "")
     if result.verdict in (Verdict.PASS, Verdict.KNOWN):
         _advise_on_known_flakes(result, evidence)
+        _tell_of_what_did_not_fail(result, evidence)
     for attempt in evidence.sound:
         attempt.failures = evidence.excuses.marked(attempt)
 
@@ -214,6 +215,17 @@ def _excused(result: Result, evidence: Evidence, commands: Commands) -> None:
     result.causes, result.tracked = failures, True
     result.since = min((issue.since for issue in issues if issue.since), default="")
     _conclude(result, Verdict.KNOWN, "; ".join(dict.fromkeys(map(str, issues))) or "marked XFAIL")
+
+
+def _tell_of_what_did_not_fail(result: Result, evidence: Evidence) -> None:
+    background = evidence.background
+    if evidence.absent:
+        result.advice = (
+            f"A known issue of earlier builds did not show with {background.run.toolchain}, "
+            f"so it may be fixed: {'; '.join(dict.fromkeys(map(str, evidence.absent)))}"
+        )
+    elif background.subject.may_pass and result.verdict is Verdict.PASS:
+        result.advice = "It passed here, so its XFAIL is stale or is about the real card."
 
 
 def _advise_on_known_flakes(result: Result, evidence: Evidence) -> None:

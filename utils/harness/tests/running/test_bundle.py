@@ -89,7 +89,7 @@ def test_a_test_that_runs_the_compiler_is_skipped_with_the_reason(machine, make)
 
 def test_compiling_the_kernels_leaves_no_trace_in_the_tests_folder(machine, make):
     machine.program("a.cpp", '[[ ! -e $0.seen ]] && touch "$0.seen"')
-    assert make("--devices", "emulator:gpu")().outcomes == ["pass"]
+    assert make("--devices", "emulator:gpu")().outcomes[0] == "pass"
 
 
 def test_a_fault_without_kernels_is_refused_rather_than_caught(machine, make):

@@ -51,7 +51,7 @@ def test_nothing_run_and_unknown_features_are_errors(machine):
     assert (ran.status, "no test ran" in ran.text) == (2, True)
     machine.write("a.test", "REQUIRES: levle_zero\nRUN: true")
     ran = machine.lit()
-    assert (ran.status, "did you mean 'level_zero'" in ran.text) == (2, True)
+    assert (ran.status, "did you mean 'level_zero'" in ran.text) == (1, True)
 
 
 def test_shards_with_different_timings_take_each_test_once(machine):

@@ -1,5 +1,7 @@
 import io
+import re
 import shlex
+import subprocess
 from xml.etree import ElementTree
 
 import pytest
@@ -89,6 +91,16 @@ def test_text_stays_text(marked_up):
     assert plain in code
     assert not any(word in before for word in ("<b>", "`", "@"))
     assert next(line for line in before.splitlines() if "**regression**" in line).count("|") == 5
+
+
+def test_an_annotation_names_the_file_of_a_test_in_the_callers_repository(desk, monkeypatch):
+    monkeypatch.chdir(desk.folder)
+    for name in ("top.cpp", "e2e/lit.cfg.py", "e2e/A/below.cpp"):
+        (desk.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (desk.folder / name).touch()
+    subprocess.run("git init -q && git add e2e", shell=True, check=True)
+    text = annotations.render(desk.run({"top.cpp": "b", "A/below.cpp": "b", "gone.cpp": "b"}))
+    assert re.findall("file=([^:]*)", text) == ["e2e/A/below.cpp", "top.cpp"]
 
 
 def test_markdown_fits_a_comment(desk):

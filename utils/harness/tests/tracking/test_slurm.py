@@ -12,6 +12,7 @@ for word; do
 done
 echo 42
 for ((task = 1; task <= count; task++)); do
+  [[ $PARTING ]] && echo "$PARTING" >"${log/\%a/$task}" && continue
   [[ $task == "$CANCELLED" ]] || SLURM_ARRAY_TASK_ID=$task sh "$word" >"${log/\%a/$task}" 2>&1
 done
 """
@@ -46,6 +47,14 @@ def test_a_cancelled_task_is_infrastructure(slurm):
     ran = slurm(CANCELLED="2")
     assert (ran.status, ran.verdicts["b.cpp", "opencl:cpu"]) == (3, "infrastructure")
     assert "shard 2/3 is missing" in ran.text
+
+
+@pytest.mark.parametrize("start", ["slurmstepd:", "[2026-05-04T10:00:00.123]"])
+def test_losing_every_task_is_infrastructure(slurm, start):
+    words = (
+        "error: *** JOB 42 ON node1 CANCELLED AT 2026-05-04T10:00:00 DUE to SIGNAL Terminated ***"
+    )
+    assert slurm(PARTING=f"{start} {words}").status == 3
 
 
 def test_wrong_usage_is_named(slurm):

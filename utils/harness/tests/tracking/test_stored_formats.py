@@ -53,7 +53,7 @@ def test_results(version):
 
 
 @pytest.mark.parametrize("version", range(1, known_issues.VERSION + 1))
-def test_known_issues(version):
+def test_known_issues(version, desk):
     assert known_issues.load(SAMPLES / f"known-issues-{version}.toml") == [
         KnownIssue(
             test="A/*.cpp",
