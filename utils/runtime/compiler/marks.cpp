@@ -87,14 +87,23 @@ public:
           fitsVariable(offset, site.bytes, site))
         return std::nullopt;
     }
+    const auto *scope = atomic ? dyn_cast<ConstantInt>(atomic->getOperand(AtomicScope)) : nullptr;
+    if (scope)
+      site.scope = std::max(static_cast<Scope>(scope->getZExtValue()), Scope::Device);
     AccessMark access{.instruction = &instruction,
                       .pointer = &pointer,
                       .root = root,
                       .size = size,
                       .lane = ofLane ? ofLane->getArgOperand(1) : emit.getInt32(noLane),
                       .site = siteFor(site, instruction, ofLane)};
+    if (atomic && !scope)
+      for (const Scope narrower : {Scope::WorkGroup, Scope::SubGroup, Scope::WorkItem}) {
+        site.scope = narrower;
+        kernel.addSite(site, instruction.getDebugLoc());
+      }
     if (atomic)
-      access.atomic = {atomic->getOperand(1), atomic->getOperand(2), atomic->getOperand(3)};
+      access.atomic = {atomic->getOperand(AtomicScope), atomic->getOperand(AtomicSemantics),
+                       atomic->getOperand(AtomicFailureSemantics)};
     else if (instruction.isAtomic()) // As in ESIMD, which orders accesses with fences alone.
       access.atomic = {emit.scopeValue(Scope::Device), emit.getInt32(semantics::relaxed),
                        emit.getInt32(semantics::relaxed)};
@@ -152,9 +161,10 @@ Marks markAccesses(Kernel &kernel) {
   eraseCalls(kernel, Primitive::Atomic);
   eraseCalls(kernel, Primitive::OfLane);
   for (CallInst *call : callsOf(*kernel.body, Primitive::Sync))
-    marks.syncs.push_back({call, constantOperand<SyncOrigin>(*call, 0),
-                           constantOperand<Scope>(*call, 1), call->getArgOperand(2),
-                           call->getArgOperand(3), call->getArgOperand(4)});
+    marks.syncs.push_back({call, constantOperand<SyncOrigin>(*call, SyncKind),
+                           constantOperand<Scope>(*call, SyncParticipants),
+                           call->getArgOperand(SyncScope), call->getArgOperand(SyncSemantics),
+                           call->getArgOperand(SyncBarrier)});
   return marks;
 }
 

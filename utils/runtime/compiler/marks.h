@@ -18,6 +18,7 @@ struct AccessMark {
   llvm::Value *root; ///< What the pointer was derived from, or null.
   llvm::Value *size; ///< An i64.
   llvm::Value *lane; ///< An i32: the ESIMD lane, or noLane.
+  /// If an atomic's scope is a variable, the sites for the narrower scopes follow the device's.
   std::uint32_t site;
   /// Accesses with the same number run one after the other, with no branch or Sync between them.
   std::uint32_t stretch = 0;

@@ -47,6 +47,15 @@ enum class Primitive : std::uint8_t {
   CheckArrival, ///< void (i32 site, i32 lanes that arrived, i32 lanes)
 };
 
+enum AtomicOperand : std::uint8_t { AtomicScope = 1, AtomicSemantics, AtomicFailureSemantics };
+enum SyncOperand : std::uint8_t {
+  SyncKind,
+  SyncParticipants,
+  SyncScope,
+  SyncSemantics,
+  SyncBarrier
+};
+
 llvm::CallInst *emitPrimitive(llvm::IRBuilderBase &builder, Primitive primitive, llvm::Type *result,
                               llvm::ArrayRef<llvm::Value *> operands = {},
                               llvm::StringRef suffix = {});

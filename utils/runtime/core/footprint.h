@@ -28,6 +28,9 @@ public:
   /// Whether it releases or acquires at the scope of a device or wider. Two such launches that
   /// share an atomic may have ordered themselves.
   virtual bool synchronizes() const { return false; }
+
+  /// The memory that it takes up, so that the driver can put a bound on what it keeps.
+  virtual std::uint64_t bytes() const { return 0; }
 };
 
 } // namespace emu

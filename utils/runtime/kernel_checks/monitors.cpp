@@ -6,6 +6,9 @@ namespace emu {
 namespace uninitialised {
 extern const KernelCheck check;
 }
+namespace races {
+extern const KernelCheck check;
+}
 namespace undefined_behaviour {
 extern const KernelCheck check;
 }
@@ -14,8 +17,8 @@ extern const KernelCheck check;
 }
 
 std::span<const KernelCheck *const> kernelChecks() {
-  static const std::array checks{&uninitialised::check, &undefined_behaviour::check,
-                                 &bounds::check};
+  static const std::array checks{&uninitialised::check, &undefined_behaviour::check, &bounds::check,
+                                 &races::check};
   return checks;
 }
 

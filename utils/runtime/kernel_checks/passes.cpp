@@ -6,6 +6,9 @@ namespace emu {
 namespace uninitialised {
 extern const CheckPass pass;
 }
+namespace races {
+extern const CheckPass pass;
+}
 namespace undefined_behaviour {
 extern const CheckPass pass;
 }
@@ -14,7 +17,8 @@ extern const CheckPass pass;
 }
 
 llvm::ArrayRef<const CheckPass *> checkPasses() {
-  static const std::array passes{&uninitialised::pass, &undefined_behaviour::pass, &bounds::pass};
+  static const std::array passes{&uninitialised::pass, &undefined_behaviour::pass, &bounds::pass,
+                                 &races::pass};
   return passes;
 }
 

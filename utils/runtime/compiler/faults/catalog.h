@@ -36,6 +36,11 @@ inline constexpr auto kernelFaults = std::to_array<KernelFault>({
     {"float-bits-lost", "a 32-bit atomic store or exchange turns -0 into 0, and all NaNs into one"},
     {"fmax-as-integer", "atomic maximum of floats compares their bits as signed integers"},
     {"barrier-dropped", "work-group barriers do not wait"},
+    {"barrier-fence-local", "work-group barriers wait, but fence only local memory"},
+    {"sub-group-barrier-dropped", "sub-group barriers do nothing"},
+    {"fence-dropped", "memory fences do nothing"},
+    {"atomic-order-relaxed", "atomics neither acquire nor release"},
+    {"atomic-scope-narrowed", "atomics are atomic only within a work-group"},
 });
 
 } // namespace emu

@@ -101,10 +101,41 @@ void maximumOfBits(Emitter &emit, Update &update) {
 }
 
 void dropBarrier(Emitter &, Instruction &instruction) {
-  const bool marksOne = primitiveOf(&instruction) == Primitive::Sync &&
-                        constantOperand<Scope>(cast<CallInst>(instruction), 1) == Scope::WorkGroup;
+  const bool marksOne =
+      primitiveOf(&instruction) == Primitive::Sync &&
+      constantOperand<Scope>(cast<CallInst>(instruction), SyncParticipants) == Scope::WorkGroup;
   if (marksOne || primitiveOf(&instruction) == Primitive::Barrier)
     instruction.eraseFromParent();
+}
+
+// The processor orders memory more strictly than these ask, so only the race detector shows them.
+
+Fault onSync(SyncOrigin origin, Scope participants, void (*plant)(Emitter &, CallInst &)) {
+  return [=](Emitter &emit, Instruction &instruction) {
+    if (auto *sync = dyn_cast<CallInst>(&instruction);
+        primitiveOf(&instruction) == Primitive::Sync &&
+        constantOperand<SyncOrigin>(*sync, SyncKind) == origin &&
+        constantOperand<Scope>(*sync, SyncParticipants) == participants)
+      plant(emit, *sync);
+  };
+}
+
+void erase(Emitter &, CallInst &sync) { sync.eraseFromParent(); }
+
+void fenceLocalMemory(Emitter &emit, CallInst &sync) {
+  sync.setArgOperand(SyncSemantics,
+                     emit(sync.getArgOperand(SyncSemantics)) & ~semantics::globalMemory);
+}
+
+void relaxAtomic(Emitter &emit, Instruction &instruction) {
+  if (primitiveOf(&instruction) == Primitive::Atomic)
+    for (const unsigned operand : {AtomicSemantics, AtomicFailureSemantics})
+      instruction.setOperand(operand, emit.int32(semantics::relaxed));
+}
+
+void narrowAtomic(Emitter &emit, Instruction &instruction) {
+  if (primitiveOf(&instruction) == Primitive::Atomic)
+    instruction.setOperand(AtomicScope, emit.scopeValue(Scope::WorkGroup));
 }
 
 StringMap<Fault> faults() {
@@ -123,6 +154,11 @@ StringMap<Fault> faults() {
       {"float-bits-lost", loseFloatBits},
       {"fmax-as-integer", onUpdate(Update::FMax, maximumOfBits)},
       {"barrier-dropped", dropBarrier},
+      {"barrier-fence-local", onSync(SyncOrigin::Barrier, Scope::WorkGroup, fenceLocalMemory)},
+      {"sub-group-barrier-dropped", onSync(SyncOrigin::Barrier, Scope::SubGroup, erase)},
+      {"fence-dropped", onSync(SyncOrigin::Fence, Scope::WorkItem, erase)},
+      {"atomic-order-relaxed", relaxAtomic},
+      {"atomic-scope-narrowed", narrowAtomic},
   };
 }
 

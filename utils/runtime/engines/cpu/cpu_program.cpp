@@ -125,18 +125,16 @@ CpuProgram::execute(const Launch &launch, LaunchMonitors &monitors, const Loaded
   if (!isRunnable(launch.kernel, kernel.code))
     return std::nullopt;
   Grid grid(*this, kernel, launch, machine.checks.any(), monitors);
-  bool oneThread = launch.seed.has_value();
   for (const KernelCheck *check : kernelChecks()) {
     std::unique_ptr<LaunchMonitor> &monitor = monitors[static_cast<std::size_t>(check->id)];
     if (!monitor && machine.checks.*check->family)
       monitor = check->watch(grid);
-    oneThread |= monitor && monitor->needsOneThread();
   }
   Execution execution(grid, firstGroup, deadline);
   std::unique_lock lock(machine.mutex);
   machine.running.insert(&execution);
   lock.unlock();
-  machine.pool.share(oneThread ? 1 : volume(launch.groupCount) - firstGroup,
+  machine.pool.share(launch.seed ? 1 : volume(launch.groupCount) - firstGroup,
                      [&] { execution.work(); });
   execution.retire();
   lock.lock();

@@ -14,6 +14,9 @@ public:
   ~LoadedKernel();
 
   KernelCode code;
+  /// A copy of the sites, for footprints, which may outlast the kernel.
+  const std::shared_ptr<const std::vector<Site>> sharedSites =
+      std::make_shared<const std::vector<Site>>(code.sites);
   KernelEntry entry = nullptr;
 
 private:

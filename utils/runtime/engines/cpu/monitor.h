@@ -38,8 +38,6 @@ public:
   virtual ~LaunchMonitor() = default;
   /// Called by one thread at a time.
   virtual std::unique_ptr<GroupMonitor> watch(Group &group) = 0;
-  /// Whether the work-groups have to take turns on one host thread.
-  virtual bool needsOneThread() const { return false; }
   /// Every Group has retired and is gone.
   virtual void finish() {}
 };

@@ -122,9 +122,16 @@ template <typename Form, Memory Kind> void check(suite::Case &c) {
   suite::Random random(suite::seed());
   const Values<T> memory(trials * span, random), values(trials * count, random);
   const suite::Usm<u32> offsets(trials * n);
-  for (u32 &offset : offsets)
-    offset = random.oneIn(4) ? 0x7000'0001 + random.below(1 << 20)
-                             : (1 + random.below(span - reach)) * sizeof(T);
+  // Two lanes must not write to one element, so a lane that would is masked.
+  std::vector<char> taken(trials * span);
+  for (int i = 0; i < trials * n; ++i) {
+    const int element = 1 + random.below(span - reach);
+    char *first = &taken[i / n * span + element];
+    const bool masked = random.oneIn(4) || std::count(first, first + Form::perLane, true) > 0;
+    if (!masked)
+      std::fill_n(first, Form::perLane, true);
+    offsets[i] = masked ? 0x7000'0001 + random.below(1 << 20) : element * sizeof(T);
+  }
   const std::vector<T> before = memory.copy(), stored = values.copy();
   exchange<Form, Kind>(memory.get(), values.get(), offsets.get());
 
