@@ -116,7 +116,7 @@ def _run_tests(
         run.results += absences.gone_tests(current, referee, args.paths, scripts)
     own = selection.in_starting_order(selection.of_shard(scripts, args.shard), referee)
     tasks = scheduler.tasks_for(current, own)
-    _announce(run, len(tasks))
+    _announce(current, len(tasks))
     # A CI service cancels a job with either, and should still get the reports. A job that a shell
     # started in the background begins by ignoring SIGINT.
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -130,10 +130,11 @@ def _run_tests(
     run.complete = True
 
 
-def _announce(run: Run, tests: int) -> None:
+def _announce(current: Session, tests: int) -> None:
+    run, devices = current.run, ", ".join(device.name.text for device in current.devices)
     toolchain = f"DPC++ {run.toolchain}, " if run.toolchain else ""
     count = f"{tests} test{'s' * (tests != 1)}"
-    print(f"{count} on {', '.join(run.devices)} ({toolchain}seed {run.seed})", flush=True)
+    print(f"{count} on {devices} ({toolchain}seed {run.seed})", flush=True)
 
 
 def _open_journal(current: Session, scripts: list[Script], resumed_with: str | None) -> Journal:

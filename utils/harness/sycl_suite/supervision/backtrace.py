@@ -13,8 +13,12 @@ from sycl_suite.supervision import symbols
 
 LIBRARY = "lib/libsycl_suite_crash.so"
 _TOP_FRAMES = 3
-#: Every abort passes through these, and their insides differ from machine to machine.
-_PLUMBING = re.compile(r"lib(?:c|m|pthread|stdc\+\+|c\+\+|c\+\+abi|gcc_s|sycl_suite_crash)")
+_C_LIBRARIES = re.compile(r"lib(?:c|m|pthread|stdc\+\+|c\+\+|c\+\+abi|gcc_s|sycl_suite_crash)")
+#: The same, in a library that was linked with a C++ runtime of its own.
+_TERMINATING = re.compile(
+    r"_*abort_message|demangling_terminate|std::_*terminate|__clang_call_terminate|__cxa_|_Unwind_"
+    r"|__cxxabiv1::|__gnu_cxx::__verbose_terminate|__gxx_personality|std::rethrow_exception"
+)
 _BRACKETS = re.compile(r"<[^<>]*>|\([^()]*\)|\[[^\[\]]*\]")
 # How LLVM's programs and the sanitizers print their own stacks.
 _PRINTED_FRAME = re.compile(
@@ -40,6 +44,11 @@ class Frame:
             return "generated code"
         return name.partition(".so")[0] if re.search(r"\.so(?:\.\d+)*$", name) else "the program"
 
+    @property
+    def is_plumbing(self) -> bool:
+        """Every abort passes through some of these, which differ from machine to machine."""
+        return bool(_C_LIBRARIES.fullmatch(self.owner) or _TERMINATING.match(self.function))
+
     @functools.cached_property
     def function(self) -> str:
         return symbols.function_at(symbols.Module.at(self.module), self.offset)
@@ -54,7 +63,7 @@ class Crash:
     @property
     def headline(self) -> str:
         """Such as "killed by SIGSEGV in libsycl: inner < outer < main"."""
-        frames = [frame for frame in self.frames if not _PLUMBING.fullmatch(frame.owner)]
+        frames = [frame for frame in self.frames if not frame.is_plumbing]
         words = f"killed by {signal.Signals(self.number).name}"
         if not (frames := frames or self.frames):
             return words
@@ -63,7 +72,7 @@ class Crash:
 
     def __str__(self) -> str:
         sources: dict[Frame, str] = {}
-        for module in {f.module for f in self.frames if not _PLUMBING.fullmatch(f.owner)}:
+        for module in {f.module for f in self.frames if not f.is_plumbing}:
             own = [frame for frame in self.frames if frame.module == module]
             sources.update(
                 zip(

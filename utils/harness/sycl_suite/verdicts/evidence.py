@@ -49,10 +49,12 @@ class Evidence:
     @cached_property
     def missing_cases(self) -> list[str]:
         """Those that ran on the baseline, and in none of these attempts."""
-        if not (expected := self.background.cases_on_base):
-            return []
-        ran = {c.name for a in self.sound for c in a.cases if c.outcome is not CaseOutcome.SKIP}
-        return sorted(expected - ran)
+        expected = self.background.cases_on_base
+        return sorted(expected - self.cases_run) if expected else []
+
+    @cached_property
+    def cases_run(self) -> set[str]:
+        return {c.name for a in self.sound for c in a.cases if c.outcome is not CaseOutcome.SKIP}
 
     @cached_property
     def cured(self) -> list[KnownIssue]:

@@ -226,7 +226,11 @@ def _cases(output: str, running: str) -> tuple[list[Case], list[Failure], str]:
         printed, start = output[start : line.start()], line.end()
         if case.outcome is CaseOutcome.FAIL:
             own, others = _own_lines(case.name, printed)
-            said = [*own, *messages.troubles(others)] or [case.detail or "no output"]
+            # That a child threw is said by its crash, which is a failure of its own.
+            stray_errors = (
+                m for m in messages.troubles(others) if not m.startswith("terminate called")
+            )
+            said = [*own, *stray_errors] or [case.detail or "no output"]
             case.detail = "\n".join(said)
             failures += _of_case(case, said)
         elif "Sanitizer" in printed or "runtime error" in printed:

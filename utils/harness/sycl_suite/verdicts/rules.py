@@ -31,6 +31,7 @@ def decide(result: Result, evidence: Evidence, commands: Commands) -> None:
         _conclude(result, Verdict.PASS, "")
     if result.verdict in (Verdict.PASS, Verdict.KNOWN):
         _advise_on_known_flakes(result, evidence)
+        _mention_dropped_cases(result, evidence)
         _tell_of_what_did_not_fail(result, evidence)
     for attempt in evidence.sound:
         attempt.failures = evidence.excuses.marked(attempt)
@@ -235,3 +236,13 @@ def _advise_on_known_flakes(result: Result, evidence: Evidence) -> None:
             clean = background.history.clean_runs() + len(evidence.sound)
             if clean >= runs_needed(issue.rate):
                 result.advice = issue.standing(clean)
+
+
+def _mention_dropped_cases(result: Result, evidence: Evidence) -> None:
+    """An edit may drop cases on purpose, so that does not block."""
+    background = evidence.background
+    if background.base and background.whole_test and not background.is_unedited:
+        before = background.history.cases(background.base.entries[0])
+        if dropped := sorted(before - evidence.cases_run):
+            names = ", ".join(dropped[:5]) + ", ..." * (len(dropped) > 5)
+            result.advice = f"Check that its edit was meant to stop these cases running: {names}"

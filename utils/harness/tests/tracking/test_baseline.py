@@ -162,6 +162,7 @@ def test_what_ran_on_the_baseline_has_to_run_still(machine):
     ran = machine.run("--revision=change", "--baseline=last", BROKEN="1")
     blocked = {name for (name, _), verdict in ran.verdicts.items() if verdict == "regression"}
     assert blocked == {"gated.test", "cases.test", "lost.test"}
+    assert "meant to stop these cases running: b" in ran.text
     compared = machine.ask("compare", base, machine.report)
     assert (compared.status, compared.text.count("NO LONGER RUNS")) == (1, 5)
     machine.run("--revision=new-base", BROKEN="1")
