@@ -274,5 +274,10 @@ def label_of(test: str, device: str) -> str:
     return test if device in (NO_DEVICE, UNKNOWN_DEVICE) else f"{test} on {device}"
 
 
+def release_of(toolchain: str) -> str:
+    """Without the commit. A change to a compiler is compared with other builds of its release."""
+    return toolchain.partition("+")[0]
+
+
 def day(timestamp: float) -> str:
     return time.strftime("%Y-%m-%d", time.gmtime(timestamp))

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from sycl_suite import locations
 from sycl_suite.errors import UsageError
+from sycl_suite.model import release_of
 
 _COMPILERS = ("icpx", "clang++")
 #: Names the release in a prefix that has no compiler to ask, such as a bundle's.
@@ -88,7 +89,7 @@ def version_in(banner: str) -> str:
 
 def rank(version: str) -> tuple[int, ...]:
     """Releases go by their year. A build of intel/llvm does not, and counts as newer than all."""
-    numbers = tuple(map(int, re.findall(r"\d+", version.partition("+")[0])))
+    numbers = tuple(map(int, re.findall(r"\d+", release_of(version))))
     return (1,) if numbers and numbers[0] < 2000 else (0, *numbers)
 
 

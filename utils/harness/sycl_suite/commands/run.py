@@ -25,6 +25,7 @@ from sycl_suite.running.journal import Journal
 from sycl_suite.running.session import Session
 from sycl_suite.tracker import baseline
 from sycl_suite.tracker.database import Database
+from sycl_suite.tracker.history import short
 from sycl_suite.verdicts import judge
 
 
@@ -117,6 +118,11 @@ def _run_tests(
     own = selection.in_starting_order(selection.of_shard(scripts, args.shard), referee)
     tasks = scheduler.tasks_for(current, own)
     _announce(current, len(tasks))
+    if args.baseline:
+        print(
+            f"Baseline: {short(run.baseline) or 'none is recorded, so nothing is preexisting'}",
+            flush=True,
+        )
     # A CI service cancels a job with either, and should still get the reports. A job that a shell
     # started in the background begins by ignoring SIGINT.
     for number in (signal.SIGINT, signal.SIGTERM):

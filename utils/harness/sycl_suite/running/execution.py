@@ -77,7 +77,9 @@ def _attempts(job: Job, trial: Trial) -> list[Attempt]:
     for seed in trial.seeds(attempts):
         if death := health.cause_of_death(session, device):
             return [*attempts, Attempt(Outcome.NOT_RUN, output=death)]
-        limit = limits.for_attempt(durations, attempts, full=session.run.full)
+        hangs = (f for a in attempts if a.outcome is Outcome.HANG for f in a.failures)
+        known = all(map(trial.is_known, hangs))
+        limit = limits.for_attempt(durations, attempts, full=session.run.full, known_hang=known)
         job.session = session.with_seed(session.run.seed if seed is None else seed)
         # What comes after a hang has to be seen once, and again where the hang is no news.
         spare_limits = trial.hung_on_base() or all(a.outcome is not Outcome.HANG for a in attempts)

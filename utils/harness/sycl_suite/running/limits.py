@@ -17,10 +17,14 @@ _HEADROOM = 4.0
 _CAP_FACTOR = 10.0
 
 
-def for_attempt(durations: Sequence[float], earlier: Sequence[Attempt], *, full: bool) -> float:
+def for_attempt(
+    durations: Sequence[float], earlier: Sequence[Attempt], *, full: bool, known_hang: bool = False
+) -> float:
     default = _FULL_WITHOUT_HISTORY if full else _WITHOUT_HISTORY
+    hung = any(attempt.outcome is Outcome.HANG for attempt in earlier)
+    if hung:
+        # Measuring how often it hangs would otherwise cost the whole default each time.
+        durations = [*durations, *(a.duration for a in earlier if a.outcome is Outcome.PASS)]
     limit = _FLOOR + _HEADROOM * max(durations) if durations else default
     # A test that has only become slower gets the room to show that, and so a new history.
-    if any(attempt.outcome is Outcome.HANG for attempt in earlier):
-        limit *= 2
-    return min(limit, default * _CAP_FACTOR)
+    return min(limit * (2 if hung and not known_hang else 1), default * _CAP_FACTOR)

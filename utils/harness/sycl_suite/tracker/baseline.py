@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sycl_suite import git
 from sycl_suite.errors import UsageError
-from sycl_suite.model import NO_DEVICE, UNKNOWN_DEVICE, Role, Run
+from sycl_suite.model import NO_DEVICE, UNKNOWN_DEVICE, Role, Run, release_of
 from sycl_suite.tracker.database import Database
 from sycl_suite.tracker.history import Entry, History
 
@@ -116,7 +116,9 @@ def _gather(
             found[name, toolchain, placed or role == Role.BASE].append((number, devices, seed))
 
     def other_toolchain(toolchain: str) -> bool:
-        return bool(toolchain and run.toolchain) and toolchain != run.toolchain
+        return bool(toolchain and run.toolchain) and release_of(toolchain) != release_of(
+            run.toolchain
+        )
 
     order = sorted(
         found, key=lambda k: (other_toolchain(k[1]), distances.get(k[0], len(distances)))

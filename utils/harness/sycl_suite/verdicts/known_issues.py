@@ -17,7 +17,7 @@ from typing import Any
 from sycl_suite import locations
 from sycl_suite.errors import UsageError
 from sycl_suite.files import locked, write_atomically
-from sycl_suite.model import Attempt, CaseOutcome, Failure, Outcome
+from sycl_suite.model import Attempt, CaseOutcome, Failure, Outcome, release_of
 from sycl_suite.statistics import percent, runs_needed
 from sycl_suite.toolchain import PINNED_RELEASE, rank
 from sycl_suite.verdicts.failures import identity
@@ -98,7 +98,7 @@ class KnownIssue:
 
     def lists(self, toolchain: str) -> bool:
         """A version stands for each of its builds."""
-        return any(matches(name, self.toolchains) for name in (toolchain, toolchain.split("+")[0]))
+        return any(matches(name, self.toolchains) for name in (toolchain, release_of(toolchain)))
 
     def _is_presumed_of(self, toolchain: str) -> bool:
         """An issue that the pinned release or a later build has is open, until shown otherwise."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from sycl_suite.model import Attempt, Excuse, Failure, Outcome, Role, Run, Verdict
+from sycl_suite.model import Attempt, Excuse, Failure, Outcome, Role, Run, Verdict, release_of
 from sycl_suite.statistics import Rate, chance_at_rate, chance_of_so_many
 from sycl_suite.tracker.baseline import Base
 from sycl_suite.tracker.history import Entry, History
@@ -158,7 +158,7 @@ class Precedents:
         if not (entries := [entry for entry in entries if self._is_broken_by(failure, entry)]):
             return None
         later = [e for e in self.history.latest(_RECENT) if e.finished > entries[-1].finished]
-        later = [e for e in later if e not in entries and e.toolchain == entries[0].toolchain]
+        later = [e for e in later if e not in entries and self._has_this_release(e)]
         attempts = [a for entry in (*entries, *later) for a in self.history.attempts(entry)]
         attempts += self._on_base
         kinds = {sampling.is_free(a.seed) for a in attempts if failure in a.failure_set}
@@ -170,8 +170,11 @@ class Precedents:
     def _is_of_another(self, entry: Entry) -> bool:
         """An earlier try at this change is no precedent for it."""
         same_branch = entry.role is Role.CHANGE and entry.branch == self.run.branch
-        same_toolchain = entry.toolchain == self.run.toolchain
-        return entry.revision != self.run.revision and not same_branch and same_toolchain
+        other_code = (entry.revision, entry.toolchain) != (self.run.revision, self.run.toolchain)
+        return other_code and not same_branch and self._has_this_release(entry)
+
+    def _has_this_release(self, entry: Entry) -> bool:
+        return release_of(entry.toolchain) == release_of(self.run.toolchain)
 
     def _is_broken_by(self, failure: Failure, entry: Entry) -> bool:
         """Neither a known issue nor a flake that was let pass says that the test was broken."""

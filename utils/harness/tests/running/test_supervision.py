@@ -96,6 +96,8 @@ def test_the_limit_comes_from_the_history(machine):
 def test_limits_have_a_cap_and_grow_after_a_hang():
     assert limits.for_attempt([1000], [], full=False) == 600
     assert limits.for_attempt([0.5, 1], [Attempt(Outcome.HANG)], full=False) == 18
+    earlier = [Attempt(Outcome.HANG, 60), Attempt(Outcome.PASS, 1)]
+    assert limits.for_attempt([], earlier, full=False, known_hang=True) == 9
 
 
 def test_building_has_a_limit_of_its_own(machine):

@@ -67,6 +67,7 @@ def test_the_baseline_covered_the_test_with_this_toolchain(desk):
     desk.history("f", revision="base")
     desk.history("p", test="other.cpp", revision="later")
     assert verdict(desk, "f", "one") == "preexisting"
+    assert verdict(desk, "f", "rebuilt", toolchain="2025.3.2+0123456789ab") == "preexisting"
     desk.history("l", revision="old", toolchain="2024.2.1")
     assert verdict(desk, "l", "two") == "regression"
 
