@@ -1,5 +1,6 @@
 """Finds the devices that a run names, by asking the toolchain's own sycl-ls."""
 
+import re
 import shutil
 import subprocess
 from collections.abc import Mapping
@@ -15,6 +16,10 @@ from sycl_suite.errors import AbsentDeviceError, InfrastructureError, UsageError
 
 LIST_DEVICES = ["sycl-ls", "--verbose"]
 LISTING_SECONDS = 60
+# The loader tries every adapter that there is. One that is there and does not load is news.
+_UNLOADED = re.compile(
+    r"failed to load adapter '(libur_adapter_\S+)' with error: (?!\1: cannot open)(.*)"
+)
 
 
 def find(
@@ -110,4 +115,5 @@ def _list(launcher: list[str], env: Mapping[str, str]) -> tuple[list[Listed], li
         ) from error
     noise = ("<LOADER>", "INFO:", "To see device ids")
     complaints = [line for line in done.stderr.splitlines() if line and not line.startswith(noise)]
-    return listing.parse(done.stdout), complaints[-5:]
+    unloaded = dict.fromkeys(map(": ".join, _UNLOADED.findall(done.stderr)))
+    return listing.parse(done.stdout), [*unloaded, *complaints[-5:]]

@@ -81,6 +81,18 @@ def test_the_device_says_which_adapter_runs(machine, users):
     assert (ran.status, "asks for Level Zero adapter 1" in ran.text) == (2, True)
 
 
+def test_an_adapter_that_does_not_load_is_named(machine):
+    def complaint(adapter, library):
+        words = f"failed to load adapter '{adapter}' with error: {library}: cannot open it"
+        return f'echo "<LOADER>[INFO]: {words}" >&2\n'
+
+    hip, opencl = "libur_adapter_hip.so.0", "libur_adapter_opencl.so.0"
+    complaints = complaint(hip, hip) + complaint(opencl, "libhwloc.so.15")
+    (machine.prefix / "bin/sycl-ls").write_text(f"#!/bin/sh\n{complaints}")
+    text = machine.run().text
+    assert (f"{opencl}: libhwloc.so.15" in text, hip in text) == (True, False)
+
+
 def test_several_cards_behind_one_backend(machine):
     machine.has("level_zero:gpu Arc intel_gpu_acm_g10", "level_zero:gpu Max intel_gpu_pvc")
     machine.write(
