@@ -37,7 +37,7 @@ def of_run(
         **{slot: [str(value)] for slot, value in single.items()},
         Slot.BUILD_FLAGS: targets.flags(devices) + ["-DSYCL_SUITE_FULL"] * full,
         Slot.AMD_FLAGS: targets.architecture_flags(targets.AMD, amd) if amd else [],
-        Slot.LEVEL_ZERO_OPTIONS: [*level_zero, "-l:libze_loader.so.1"],
+        Slot.LEVEL_ZERO_OPTIONS: [*level_zero, f"-L{prefix}/lib", "-l:libze_loader.so.1"],
         Slot.DEVICE_CONFIG_FLAGS: _including(toolkits.device_config_headers(toolchain)),
     }
 
