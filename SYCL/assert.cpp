@@ -4,7 +4,7 @@
 // RUN: %{build} -DSYCL_FALLBACK_ASSERT=1 -o %t.out
 // RUN: %{run} %t.out | FileCheck %s --check-prefix=HOLDS
 // RUN: ! %{run} %t.out fail > %t.log 2>&1
-// RUN: FileCheck %s --check-prefix=FAILS --input-file=%t.log
+// RUN: %{run-aux} FileCheck %s --check-prefix=FAILS --input-file=%t.log
 
 #include <sycl/sycl.hpp>
 

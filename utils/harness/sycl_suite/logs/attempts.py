@@ -105,7 +105,8 @@ def _sections(output: str) -> list[Case]:
         if not signatures.telling_lines(heading):
             continue
         if failed := [line.strip() for line in lines if _FAILED.search(line)]:
-            cases.append(Case(heading.strip(), CaseOutcome.FAIL, "\n".join(failed)))
+            telling = [line for line in failed if not _FAILED.fullmatch(line)] or failed
+            cases.append(Case(heading.strip(), CaseOutcome.FAIL, "\n".join(telling)))
         elif _PASSED.search(body):
             cases.append(Case(heading.strip(), CaseOutcome.PASS))
     return cases

@@ -139,7 +139,8 @@ class Command:
                 yield Failure(outcome, signatures.TIMED_OUT, case)
             return
         if outcome is Outcome.DEVICE_LOST:
-            yield Failure(outcome, signatures.signature(outcome, rest, self.exit_code))
+            signature = signatures.signature(outcome, rest, self.exit_code)
+            yield Failure(outcome, signature, message=_last_words(rest, self.exit_code))
             return
         asserted = bool(_ASSERTED.search(rest))
         # A case that passed meant its child to die.

@@ -42,7 +42,7 @@ _NOISE = re.compile(
     rf"""^\s*(?:\#|rerun:|CASE\ |Exit\ Code:|Command\ Output|Script\b.{{0,8}}:|\d*\ ?\|)
     | error:\ command\ (?:failed|reached) | \d\ (?:errors?|warnings?)\ generated
     | ^(?:.*:\ line\ \d+:)?\ +\d+\ (?:{_SIGNALS}|Done|Exit\ \d+)\ \  | \(core\ dumped\)\ .
-    | ^\[\d+\ (?:bytes|lines)\ left\ out\] | ^\W*$""",
+    | ^\[\d+\ (?:bytes|lines)\ left\ out\] | ^\W*$ | ^<\w+>\[ERROR\]:\ *$""",
     re.VERBOSE,
 )
 
@@ -74,8 +74,8 @@ _DRIVER_ABORT = _Block(
 )
 _BUILD_LOG = _Block(r"what\(\): +The program was built for", r"(?s).*?(\berror\b[^\n]*)", r"\1")
 _GOOGLETEST = _Block(
-    r":\d+: Failure$|\(\d+\): error: (?=Expected|Value of)",
-    r".*?(?:Failure\n|error: )(.*(?:\n(?: +\S|Expected: ).*)*)",
+    r":\d+: Failure$|\.\w+:\d+$|\(\d+\): error: (?=Expected|Value of)",
+    r".*?(?:Failure\n|error: |:\d+\n(?=Expected|Value of))(.*(?:\n(?: +\S|Expected: ).*)*)",
     r"\1",
 )
 # FileCheck's message is always the same; the directive follows it.

@@ -219,7 +219,10 @@ UNEQUAL = "Expected equality of these values:\n  size\n    Which is: 1\n  2"
 
 def test_googletests_cases_stand_for_their_shard(triage):
     name = "Copy.Big/UR_BACKEND_LEVEL_ZERO__Card"
-    cases = CASE.format(name, UNEQUAL) + CASE.format("Fill.Odd", "Value of: ok\n  Actual: false")
+    # lit shows what the case printed, and then its report, which has no "Failure".
+    cases = CASE.format(name, f"{UNEQUAL}\n\nu.cpp:5\n{UNEQUAL}") + CASE.format(
+        "Fill.Odd", "Value of: ok\n  Actual: false"
+    )
     listed = f"Failed Tests (2):\n  S :: .//unit/{name.replace('.', '/')}\n  S :: ./unit/Fill/Odd\n"
     names = ["unit/Copy/Big/UR_BACKEND_LEVEL_ZERO__Card", "unit/Fill/Odd"]
     assert list(triage(lit(("FAIL", "./unit/1/4"), end=listed))) == names
@@ -227,7 +230,7 @@ def test_googletests_cases_stand_for_their_shard(triage):
     assert list(results) == names
     copy, fill = results.values()
     assert (copy.device, copy.reproduce) == ("level_zero:gpu", f"/b/unit --gtest_filter={name}")
-    assert "size Which is: 1 2" in triage.text
+    assert ("size Which is: 1 2" in triage.text, len(copy.causes)) == (True, 1)
     assert fill.signature == "Value of: ok Actual: false"
 
 
