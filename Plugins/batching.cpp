@@ -20,7 +20,7 @@ std::vector<std::size_t> batches(suite::Case &c, const Trace &trace) {
   std::set<const void *> closed;
   for (const Call *call = trace.calls.begin(); call != &trace.first("waited"); ++call) {
     const std::string_view name = call->name;
-    if (name == "zeCommandListAppendLaunchKernel") {
+    if (call->isLaunch()) {
       c.check("launched into an open list", closed.count(call->owner) == 0);
       ++launches[call->owner];
     } else if (name == "zeCommandListClose") {

@@ -42,7 +42,7 @@ void heldBehindGate(Trace &trace, bool inOrder) {
 }
 
 void checkWaits(suite::Case &c, const Trace &trace) {
-  const auto launches = trace.all("zeCommandListAppendLaunchKernel");
+  const auto launches = trace.launches();
   const auto waitsFor = [&](const Call *launch, const void *event) {
     return std::any_of(&trace.first("gate"), launch + 1, [&](const Call &call) {
       return call.owner == launch->owner && call.waitsFor(event);

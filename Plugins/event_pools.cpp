@@ -62,7 +62,7 @@ void launchMany(bool inOrder) {
 }
 
 void checkBounded(suite::Case &c, const Trace &trace) {
-  c.equal("launches", trace.count("zeCommandListAppendLaunchKernel"), manyLaunches);
+  c.equal("launches", trace.launches().size(), manyLaunches);
   if (const std::size_t alive = Lifetimes(trace).tallies["Event"].mostAlive; alive > mostEvents)
     c.fail(std::to_string(alive) + " events were alive at once");
 }

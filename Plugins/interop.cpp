@@ -32,7 +32,7 @@ void noteNativeHandles(Trace &trace) {
 }
 
 void checkNativeHandles(suite::Case &c, const Trace &trace) {
-  const Call &launch = trace.first("zeCommandListAppendLaunchKernel");
+  const Call &launch = *trace.launches().at(0);
   const Call &module = trace.first("zeModuleCreate");
   c.equal("kernel", trace.first("kernel").subject, launch.subject);
   c.equal("event", trace.first("event").subject, launch.signal);
@@ -63,7 +63,8 @@ void adoptContext(Trace &trace, Ownership ownership) {
 void adoptList(Trace &trace, Ownership ownership) {
   const sycl::device device;
   const sycl::context context(device);
-  const ze_command_queue_desc_t desc = {ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC};
+  ze_command_queue_desc_t desc = {ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC};
+  desc.flags = ZE_COMMAND_QUEUE_FLAG_IN_ORDER;
   ze_command_list_handle_t handle = nullptr;
   // A list that is kept outlives the SYCL context, so the native one must too.
   const sycl::context &owner = ownership == Ownership::keep ? *new sycl::context(context) : context;
@@ -72,7 +73,7 @@ void adoptList(Trace &trace, Ownership ownership) {
   sycl::queue queue = sycl::make_queue<levelZero>(
       {handle, device, ownership, {sycl::property::queue::in_order()}}, context);
   requireKernelsRun(queue);
-  require(trace.first("zeCommandListAppendLaunchKernel").owner == handle, "run in the given list");
+  require(trace.launches().at(0)->owner == handle, "run in the given list");
 }
 
 void adoptBuffer(Trace &trace, Ownership ownership) {

@@ -12,6 +12,9 @@
 /// A finished Level Zero call, or a note from the program.
 struct Call {
   bool succeeded() const { return result == 0; }
+  bool isLaunch() const {
+    return std::string_view(name).find("AppendLaunch") != std::string_view::npos;
+  }
   bool waitsFor(const void *event) const {
     return event && std::find(waits.begin(), waits.end(), event) != waits.end();
   }
@@ -63,11 +66,11 @@ struct Trace {
 
   /// The successful calls, or the notes, of one name.
   std::vector<const Call *> all(std::string_view name) const {
-    std::vector<const Call *> found;
-    for (const Call &call : calls)
-      if (call.succeeded() && name == call.name)
-        found.push_back(&call);
-    return found;
+    return where([&](const Call &call) { return name == call.name; });
+  }
+  /// The successful launches, through whichever call.
+  std::vector<const Call *> launches() const {
+    return where([](const Call &call) { return call.isLaunch(); });
   }
   std::size_t count(std::string_view name) const { return all(name).size(); }
   /// Throws if there is none.
@@ -77,4 +80,13 @@ struct Trace {
   Log<Structure> structures;
   char exception[512]; ///< What the program threw, if anything.
   int status;          ///< As waitpid gives it.
+
+private:
+  template <typename Chosen> std::vector<const Call *> where(Chosen chosen) const {
+    std::vector<const Call *> found;
+    for (const Call &call : calls)
+      if (call.succeeded() && chosen(call))
+        found.push_back(&call);
+    return found;
+  }
 };

@@ -8,6 +8,7 @@
 #include <level_zero/ze_api.h>
 
 #include <cstring>
+#include <dlfcn.h>
 #include <stdexcept>
 #include <string>
 
@@ -180,8 +181,48 @@ inline void waitsOn(const ze_event_handle_t *events, std::size_t count) {
   std::copy_n(events, std::min(count, current.waits.size()), current.waits.begin());
 }
 
+// For a function that the loader in use may be too old to have.
+#define WATCH_IF_KNOWN(function, ...)                                                              \
+  if (void *registrar = dlsym(RTLD_DEFAULT, "zelTracer" #function "RegisterCallback"))             \
+  watch(reinterpret_cast<decltype(&zelTracer##function##RegisterCallback)>(registrar),             \
+        "ze" #function, [](auto &p) { __VA_ARGS__; })
+
+template <typename Parameters> void launches(const Parameters &p) {
+  appends(p);
+  current.subject = *p.phKernel;
+}
+
+inline void watchLaunches() {
+  WATCH(CommandListAppendLaunchKernel, launches(p));
+  WATCH(CommandListAppendLaunchCooperativeKernel, launches(p));
+  WATCH(CommandListAppendLaunchKernelIndirect, launches(p));
+  WATCH(CommandListAppendLaunchMultipleKernelsIndirect, appends(p));
+#if ZE_API_VERSION_CURRENT_M >= ZE_MAKE_VERSION(1, 14)
+  WATCH_IF_KNOWN(CommandListAppendLaunchKernelWithParameters, launches(p));
+  WATCH_IF_KNOWN(CommandListAppendLaunchKernelWithArguments, launches(p));
+#endif
+}
+
+/// The layer does not see Intel's own function for events without a pool, so this stands in for it.
+inline void watchPoollessEvents(const char *function, void **address) {
+  using Create =
+      ze_result_t(ze_context_handle_t, ze_device_handle_t, const void *, ze_event_handle_t *);
+  static Create *original;
+  if (!afterCall || !current.succeeded() ||
+      std::strcmp(function, "zexCounterBasedEventCreate2") != 0)
+    return;
+  original = reinterpret_cast<Create *>(*address);
+  Create *const standIn = [](auto context, auto device, const void *desc, auto event) {
+    const ze_result_t result = original(context, device, desc, event);
+    trace->calls.add({"zeEventCreateWithoutPool", std::uint32_t(result), *event, context});
+    return result;
+  };
+  *address = reinterpret_cast<void *>(standIn);
+}
+
 inline void watchCommands() {
-  WATCH(CommandListAppendLaunchKernel, appends(p), current.subject = *p.phKernel);
+  watchLaunches();
+  WATCH(DriverGetExtensionFunctionAddress, watchPoollessEvents(*p.pname, *p.pppFunctionAddress));
   WATCH(CommandListAppendMemoryCopy, appends(p));
   WATCH(CommandListAppendMemoryFill, appends(p));
   WATCH(CommandListAppendBarrier, appends(p));
@@ -194,6 +235,7 @@ inline void watchCommands() {
 
 #undef TYPE
 #undef WATCH
+#undef WATCH_IF_KNOWN
 
 /// Call it before anything starts Level Zero.
 inline void start(Trace &into) {

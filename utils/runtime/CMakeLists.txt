@@ -22,7 +22,7 @@ add_library(emu_settings STATIC ${sources})
 set_target_properties(emu_settings PROPERTIES UNITY_BUILD ON)
 
 add_library(emu_driver OBJECT)
-foreach(folder api checks core faults)
+foreach(folder api checks core faults library)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   target_sources(emu_driver PRIVATE ${sources})
   # Headers are most of the compiler's work, so each folder is one unit.
@@ -37,7 +37,7 @@ add_library(ze_sycl_emu MODULE)
 target_link_libraries(ze_sycl_emu PRIVATE emu_driver emu_engines)
 # nodelete: the loader unloads its drivers while their threads still run.
 target_link_options(ze_sycl_emu PRIVATE "LINKER:-z,nodelete,--no-undefined,--as-needed"
-                    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map")
+                    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/library/exports.map")
 
 add_executable(sycl-emu launcher/main.cpp)
 target_compile_definitions(sycl-emu PRIVATE SYCL_EMU_VERSION="${PROJECT_VERSION}")

@@ -1,7 +1,7 @@
 // How a command gets into a list.
 #pragma once
 
-#include "core/command.h"
+#include "core/stream.h"
 
 namespace emu {
 
@@ -14,5 +14,11 @@ struct Ordering {
 
 /// Records the command, or submits it if the list is immediate.
 void append(ze_command_list_handle_t list, Command command, const Ordering &ordering);
+
+/// An event that a command of its own signals covers the list's earlier commands, as on every card.
+inline Command signalCommand() { return {.what = "signal", .afterEarlier = true}; }
+
+/// Waits for the stream if it was created so.
+void finishIfSynchronous(const std::shared_ptr<Stream> &stream, const Object &owner);
 
 } // namespace emu

@@ -1,6 +1,6 @@
 // What a device says about itself.
 #include "api/entry.h"
-#include "core/newer_api.h"
+#include "checks/transfers.h"
 #include "settings/settings.h"
 
 #include <fmt/format.h>
@@ -8,10 +8,7 @@
 namespace emu {
 namespace {
 
-// The adapters list only Intel's devices, and libsycl derives aspects from the model. Ponte Vecchio
-// VG (IP 12.61.7) has tiles, compute slices and ESIMD, but no joint_matrix, which is not emulated.
-constexpr std::uint32_t vendorId = 0x8086, deviceId = 0x0bd4;
-constexpr std::uint32_t ipVersion = 12U << 22 | 61U << 14 | 7;
+constexpr std::uint32_t vendorId = 0x8086;
 /// Older adapters shift by this many bits, so 64 would overflow.
 constexpr std::uint32_t timestampBits = 60;
 
@@ -21,6 +18,8 @@ std::string nameOf(const Device &device) {
     position = fmt::format(" {}.{}", device.driverIndex, device.cardIndex);
   if (device.tileIndex)
     position += fmt::format(".{}", *device.tileIndex);
+  if (!device.shape.gpu->name.empty())
+    position += fmt::format(" as {}", device.shape.gpu->name);
   return fmt::format("sycl-emu emulator{} ({})", position, engineInfo().name);
 }
 
@@ -44,11 +43,11 @@ void DeviceGetProperties(ze_device_handle_t handle, ze_device_properties_t *out)
                                           : ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES);
   properties.type = ZE_DEVICE_TYPE_GPU;
   properties.vendorId = vendorId;
-  properties.deviceId = deviceId;
+  properties.deviceId = device->shape.gpu->deviceId;
   properties.flags = device->root ? ZE_DEVICE_PROPERTY_FLAG_SUBDEVICE : 0;
   properties.subdeviceId = device->root ? *device->tileIndex : 0;
   properties.coreClockRate = 1000;
-  properties.maxMemAllocSize = engineInfo().memoryBytes;
+  properties.maxMemAllocSize = maxAllocationBytes(*device);
   properties.maxHardwareContexts = 1U << 16;
   properties.numThreadsPerEU = 1;
   properties.physicalEUSimdWidth = 16;
@@ -62,21 +61,22 @@ void DeviceGetProperties(ze_device_handle_t handle, ze_device_properties_t *out)
                       std::uint8_t(device->cardIndex),
                       std::uint8_t(device->tileIndex ? *device->tileIndex + 1 : 0)}};
   copyText(nameOf(*device), properties.name);
-  if (auto *version = extension<newer::IpVersion>(out, newer::IpVersion::type))
-    version->ipVersion = ipVersion;
+  if (auto *version =
+          extension<ze_device_ip_version_ext_t>(out, ZE_STRUCTURE_TYPE_DEVICE_IP_VERSION_EXT))
+    version->ipVersion = device->shape.gpu->ipVersion;
   if (auto *units = extension<ze_eu_count_ext_t>(out, ZE_STRUCTURE_TYPE_EU_COUNT_EXT))
     units->numTotalEUs = engineInfo().computeUnits * device->shape.slices * properties.numSlices;
 }
 
 void DeviceGetComputeProperties(ze_device_handle_t device, ze_device_compute_properties_t *out) {
-  get<Device>(device);
+  const EngineInfo limits = engineInfo(*get<Device>(device));
   auto &properties = cleared(out, ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES);
   properties.maxTotalGroupSize = properties.maxGroupSizeX = properties.maxGroupSizeY =
-      properties.maxGroupSizeZ = engineInfo().maxGroupSize;
+      properties.maxGroupSizeZ = limits.maxGroupSize;
   properties.maxGroupCountX = properties.maxGroupCountY = properties.maxGroupCountZ = UINT32_MAX;
-  properties.maxSharedLocalMemory = engineInfo().localMemoryBytes;
-  properties.numSubGroupSizes = engineInfo().subGroupSizes.size();
-  std::ranges::copy(engineInfo().subGroupSizes, properties.subGroupSizes);
+  properties.maxSharedLocalMemory = limits.localMemoryBytes;
+  properties.numSubGroupSizes = limits.subGroupSizes.size();
+  std::ranges::copy(limits.subGroupSizes, properties.subGroupSizes);
 }
 
 void DeviceGetModuleProperties(ze_device_handle_t device, ze_device_module_properties_t *out) {
@@ -116,7 +116,7 @@ void DeviceGetCommandQueueGroupProperties(ze_device_handle_t device, uint32_t *c
     cleared(&group, ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES);
     group.flags = ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY |
                   (computes ? ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE : 0);
-    group.maxMemoryFillPatternSize = 1U << 16;
+    group.maxMemoryFillPatternSize = maxFillPatternSize;
     group.numQueues = computes ? shape.slices : shape.copyEngines;
   }
 }
@@ -138,17 +138,20 @@ void DeviceGetMemoryProperties(ze_device_handle_t device, uint32_t *count,
 
 void DeviceGetMemoryAccessProperties(ze_device_handle_t device,
                                      ze_device_memory_access_properties_t *out) {
-  get<Device>(device);
+  const Gpu &gpu = *get<Device>(device)->shape.gpu;
   auto &properties = cleared(out, ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES);
   constexpr ze_memory_access_cap_flags_t basic =
       ZE_MEMORY_ACCESS_CAP_FLAG_RW | ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC;
   // Atomics that cross PCIe are not atomic with the host's.
   const ze_memory_access_cap_flags_t withHost =
-      ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT |
-      (settings().cuda ? 0 : ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT_ATOMIC);
+      gpu.concurrentWithHost *
+      (ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT |
+       (settings().cuda ? 0 : ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT_ATOMIC));
   properties.deviceAllocCapabilities = basic;
   properties.hostAllocCapabilities = properties.sharedSingleDeviceAllocCapabilities =
       properties.sharedCrossDeviceAllocCapabilities = basic | withHost;
+  if (!gpu.atomicsOnHostUsm)
+    properties.hostAllocCapabilities &= ~ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC;
 }
 
 void DeviceGetCacheProperties(ze_device_handle_t device, uint32_t *count,
@@ -166,7 +169,7 @@ void answerNone(ze_device_handle_t device, Properties *properties) {
 }
 
 void DeviceCanAccessPeer(ze_device_handle_t device, ze_device_handle_t peer, ze_bool_t *can) {
-  required(can) = get<Device>(device)->driverIndex == get<Device>(peer)->driverIndex;
+  required(can) = get<Device>(device)->canAccess(*get<Device>(peer));
 }
 
 void DeviceGetP2PProperties(ze_device_handle_t device, ze_device_handle_t peer,
@@ -187,6 +190,14 @@ void DevicePciGetPropertiesExt(ze_device_handle_t handle, ze_pci_ext_properties_
 void DeviceGetStatus(ze_device_handle_t device) {
   get<Device>(device);
   require(!runtime().scheduler.deviceLost(), ZE_RESULT_ERROR_DEVICE_LOST);
+}
+
+ze_result_t DeviceSynchronize(ze_device_handle_t handle) {
+  const auto device = get<Device>(handle);
+  requireCurrentApi(*device);
+  return runtime().scheduler.drainDevices(
+      [&](const Device &other) { return &other == device.get() || other.root == device.get(); },
+      *device);
 }
 
 void DeviceGetGlobalTimestamps(ze_device_handle_t device, uint64_t *host, uint64_t *ticks) {
@@ -219,7 +230,8 @@ void addDeviceCalls(Dispatch &table) {
   calls.pfnGetStatus = EMU_ENTRY(DeviceGetStatus);
   calls.pfnGetGlobalTimestamps = EMU_ENTRY(DeviceGetGlobalTimestamps);
   calls.pfnPciGetPropertiesExt = EMU_ENTRY(DevicePciGetPropertiesExt);
-  table.newer.deviceGetRootDevice = EMU_ENTRY(DeviceGetRootDevice);
+  calls.pfnGetRootDevice = EMU_ENTRY(DeviceGetRootDevice);
+  calls.pfnSynchronize = EMU_ENTRY(DeviceSynchronize);
 }
 
 } // namespace emu

@@ -1,19 +1,16 @@
 #include "api/dispatch.h"
 
-#include "faults/faults.h"
-
 #include <initializer_list>
 
 namespace emu {
 
-const Dispatch &dispatch() {
+const Dispatch &soundDispatch() {
   static const Dispatch table = [] {
     Dispatch result = {};
     for (const auto add :
          {addDriverCalls, addDeviceCalls, addMemoryCalls, addQueueCalls, addAppendCalls,
-          addEventCalls, addModuleCalls, addKernelCalls, addUnsupportedCalls})
+          addEventCalls, addModuleCalls, addKernelCalls, addLaunchCalls, addUnsupportedCalls})
       add(result);
-    plantRequestedFault(result);
     return result;
   }();
   return table;

@@ -1,14 +1,14 @@
 // Initialization, drivers and contexts.
 #include "api/entry.h"
-
-#include <cstdio>
+#include "api/process.h"
 
 namespace emu {
 namespace {
 
-/// The adapters choose their code paths by the version of Intel's driver. With 1.6.33000 they use
-/// immediate, in-order lists and counter-based events, as they do on today's hardware.
-constexpr std::uint32_t driverVersion = 1U << 24 | 6U << 16 | 33000;
+// The adapters choose their code paths by the version of Intel's driver. From 1.6.33000 they use
+// immediate, in-order lists and counter-based events, and from 1.14.36035 launches with arguments.
+constexpr std::uint32_t oldDriverVersion = 1U << 24 | 6U << 16 | 33000;
+constexpr std::uint32_t currentDriverVersion = 1U << 24 | 15U << 16 | 38308;
 
 constexpr const char *extensions[] = {
     ZE_GLOBAL_OFFSET_EXP_NAME,
@@ -17,44 +17,37 @@ constexpr const char *extensions[] = {
     ZE_RELAXED_ALLOCATION_LIMITS_EXP_NAME,
     ZE_MEMORY_FREE_POLICIES_EXT_NAME,
     ZE_PCI_PROPERTIES_EXT_NAME,
-    "ZE_extension_device_ip_version",
-    "ZE_experimental_event_pool_counter_based",
-    "ZE_experimental_immediate_command_list_append",
+    ZE_DEVICE_IP_VERSION_EXT_NAME,
+    ZE_EVENT_POOL_COUNTER_BASED_EXP_NAME,
+    ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME,
 };
 
 void Init(ze_init_flags_t flags) {
   require(flags == 0 || flags & ZE_INIT_FLAG_GPU_ONLY, ZE_RESULT_ERROR_UNINITIALIZED);
-  try {
-    runtime();
-  } catch (const std::runtime_error &error) {
-    // Returning an error would let the program fall back, unnoticed, to some other device.
-    std::fprintf(stderr, "sycl-emu: the engine cannot start: %s\n", error.what());
-    std::_Exit(2);
-  }
+  startRuntime();
 }
 
 void DriverGet(uint32_t *count, ze_driver_handle_t *drivers) {
   answerWith(runtime().drivers, count, drivers);
 }
 
-void InitDrivers(uint32_t *count, ze_driver_handle_t *drivers, newer::DriverTypes *types) {
+void InitDrivers(uint32_t *count, ze_driver_handle_t *drivers, ze_init_driver_type_desc_t *types) {
   Init(0);
-  if (checked(types, ze_structure_type_t(newer::DriverTypes::type)).flags & newer::DriverTypes::gpu)
+  if (checked(types, ZE_STRUCTURE_TYPE_INIT_DRIVER_TYPE_DESC).flags & ZE_INIT_DRIVER_TYPE_FLAG_GPU)
     DriverGet(count, drivers);
   else
     required(count) = 0;
 }
 
 void DriverGetApiVersion(ze_driver_handle_t driver, ze_api_version_t *version) {
-  get<Driver>(driver);
-  required(version) = ZE_API_VERSION_1_4;
+  required(version) = get<Driver>(driver)->oldApi ? ZE_API_VERSION_1_6 : ZE_API_VERSION_1_15;
 }
 
 void DriverGetProperties(ze_driver_handle_t driver, ze_driver_properties_t *out) {
   const std::uint8_t index = get<Driver>(driver)->index;
   auto &properties = cleared(out, ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES);
   properties.uuid = {{'s', 'y', 'c', 'l', '-', 'e', 'm', 'u', index}};
-  properties.driverVersion = driverVersion;
+  properties.driverVersion = get<Driver>(driver)->oldApi ? oldDriverVersion : currentDriverVersion;
   if (auto *free = extension<ze_driver_memory_free_ext_properties_t>(
           out, ZE_STRUCTURE_TYPE_DRIVER_MEMORY_FREE_EXT_PROPERTIES))
     free->freePolicies = ZE_DRIVER_MEMORY_FREE_POLICY_EXT_FLAG_BLOCKING_FREE;
@@ -75,20 +68,53 @@ void DriverGetExtensionProperties(ze_driver_handle_t driver, uint32_t *count,
   }
 }
 
-ze_result_t DriverGetExtensionFunctionAddress(ze_driver_handle_t driver, const char *,
+ze_result_t DriverGetExtensionFunctionAddress(ze_driver_handle_t driver, const char *function,
                                               void **address) {
-  get<Driver>(driver);
+  const std::string_view name = &required(function);
+  noteExtensionRequest(name);
   required(address) = nullptr;
-  return ZE_RESULT_ERROR_INVALID_ARGUMENT;
+  if (get<Driver>(driver)->oldApi)
+    return ZE_RESULT_ERROR_INVALID_ARGUMENT;
+  if (name == "zexCounterBasedEventCreate2")
+    *address = reinterpret_cast<void *>(intelCounterBasedEventCreate());
+  if (name == "zeCommandListAppendHostFunction")
+    *address = reinterpret_cast<void *>(soundDispatch().CommandList.pfnAppendHostFunction);
+  return *address ? ZE_RESULT_SUCCESS : ZE_RESULT_ERROR_INVALID_ARGUMENT;
+}
+
+void findDefaultContext(ze_driver_handle_t handle, ze_context_handle_t *out) {
+  const auto driver = get<Driver>(handle);
+  require(!driver->oldApi, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE);
+  if (!driver->defaultContext) {
+    driver->defaultContext = runtime().objects.create<Context>(nullptr);
+    driver->defaultContext->driverIndex = driver->index;
+    driver->defaultContext->isDefault = true;
+  }
+  *out = driver->defaultContext->handle();
+}
+
+/// Unlike every other entry point, it returns no status.
+ze_context_handle_t driverGetDefaultContext(ze_driver_handle_t driver) {
+  ze_context_handle_t context = nullptr;
+  Entry<findDefaultContext>::call(driver, &context);
+  return context;
 }
 
 void ContextCreateEx(ze_driver_handle_t driver, const ze_context_desc_t *desc, uint32_t deviceCount,
-                     ze_device_handle_t *devices, ze_context_handle_t *context) {
-  get<Driver>(driver);
-  checked(desc, ZE_STRUCTURE_TYPE_CONTEXT_DESC);
-  for (const auto device : arrayOf(devices, deviceCount))
-    get<Device>(device);
-  create<Context>(context, nullptr);
+                     ze_device_handle_t *handles, ze_context_handle_t *out) {
+  const std::uint32_t driverIndex = get<Driver>(driver)->index;
+  checkAtMost("flags", checked(desc, ZE_STRUCTURE_TYPE_CONTEXT_DESC).flags, 0x1);
+  const std::vector<const Device *> devices = getDevices(handles, deviceCount);
+  for (const Device *device : devices)
+    requireValid(device->driverIndex == driverIndex, "a device is of another driver");
+  Context &context = create<Context>(out, nullptr);
+  context.driverIndex = driverIndex;
+  context.devices = devices;
+}
+
+void ContextDestroy(ze_context_handle_t context) {
+  requireValid(!get<Context>(context)->isDefault, "the default context belongs to the driver");
+  destroy<Context>(context);
 }
 
 void ContextCreate(ze_driver_handle_t driver, const ze_context_desc_t *desc,
@@ -110,16 +136,18 @@ void ContextSystemBarrier(ze_context_handle_t context, ze_device_handle_t device
 
 void addDriverCalls(Dispatch &table) {
   table.Global.pfnInit = EMU_ENTRY(Init);
-  table.newer.initDrivers = EMU_ENTRY(InitDrivers);
+  table.Global.pfnInitDrivers = EMU_ENTRY(InitDrivers);
   table.Driver.pfnGet = EMU_ENTRY(DriverGet);
   table.Driver.pfnGetApiVersion = EMU_ENTRY(DriverGetApiVersion);
   table.Driver.pfnGetProperties = EMU_ENTRY(DriverGetProperties);
   table.Driver.pfnGetIpcProperties = EMU_ENTRY(DriverGetIpcProperties);
   table.Driver.pfnGetExtensionProperties = EMU_ENTRY(DriverGetExtensionProperties);
   table.Driver.pfnGetExtensionFunctionAddress = EMU_ENTRY(DriverGetExtensionFunctionAddress);
+  entry<findDefaultContext>("zeDriverGetDefaultContext");
+  table.Driver.pfnGetDefaultContext = driverGetDefaultContext;
   table.Context.pfnCreate = EMU_ENTRY(ContextCreate);
   table.Context.pfnCreateEx = EMU_ENTRY(ContextCreateEx);
-  table.Context.pfnDestroy = entry<destroy<Context>>("zeContextDestroy");
+  table.Context.pfnDestroy = EMU_ENTRY(ContextDestroy);
   table.Context.pfnGetStatus = EMU_ENTRY(ContextGetStatus);
   table.Context.pfnSystemBarrier = EMU_ENTRY(ContextSystemBarrier);
 }

@@ -3,6 +3,7 @@
 
 #include "api/dispatch.h"
 #include "checks/lifetime.h"
+#include "checks/pairings.h"
 #include "checks/structures.h"
 #include "core/lock.h"
 #include "core/reporting.h"
@@ -51,11 +52,44 @@ template <auto Function> auto entry(const char *name) {
 /// The entry point for a function that is named as in the specification, less its "ze".
 #define EMU_ENTRY(function) entry<&function>("ze" #function)
 
+/// The live object behind a handle. Refuses the call if there is none.
+template <typename T> std::shared_ptr<T> get(typename T::Handle handle) {
+  auto object = runtime().objects.get<T>(handle);
+  checkOwnerAlive(*object);
+  return object;
+}
+
+/// The context, after a check that the device is one of its own.
+inline std::shared_ptr<Context> getContextOf(ze_context_handle_t handle, const Device &device) {
+  auto context = get<Context>(handle);
+  checkContextHasDevice(*context, device);
+  return context;
+}
+
 inline const EngineInfo &engineInfo() { return runtime().engine->info(); }
+inline EngineInfo engineInfo(const Device &device) { return device.limits(engineInfo()); }
+
+inline std::uint64_t maxAllocationBytes(const Device &device) {
+  return std::min(engineInfo().memoryBytes, device.shape.gpu->maxAllocationBytes);
+}
+
+/// Ends the call, as the loader would for a driver that lacks it, under the topology api=1.6.
+inline void requireCurrentApi(const Device &device) {
+  require(!device.shape.oldApi, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE);
+}
 
 /// An array parameter.
 template <typename T> std::span<T> arrayOf(T *first, std::size_t count) {
   return count == 0 ? std::span<T>() : std::span(&required(first), count);
+}
+
+inline std::vector<const Device *> getDevices(ze_device_handle_t *handles, std::uint32_t count) {
+  requireValid(handles || count == 0, "there is a count of devices, but no array",
+               ZE_RESULT_ERROR_INVALID_SIZE);
+  std::vector<const Device *> devices;
+  for (const auto handle : arrayOf(handles, count))
+    devices.push_back(get<Device>(handle).get());
+  return devices;
 }
 
 /// Answers a query that first asks for a count and then for that many items. Returns those that

@@ -1,9 +1,8 @@
-// Kernels and their launches.
-#include "api/append.h"
+// Kernels, their state and their properties.
+#include "api/kernel.h"
+
 #include "api/entry.h"
 #include "checks/arguments.h"
-#include "checks/transfers.h"
-#include "core/newer_api.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -15,6 +14,7 @@ ze_result_t KernelCreate(ze_module_handle_t handle, const ze_kernel_desc_t *desc
                          ze_kernel_handle_t *out) {
   const auto module = get<Module>(handle);
   const std::string_view name = &required(checked(desc, ZE_STRUCTURE_TYPE_KERNEL_DESC).pKernelName);
+  checkAtMost("flags", desc->flags, 0x3);
   const auto &kernels = module->program->kernels();
   const auto info = std::ranges::find(kernels, name, &KernelInfo::name);
   if (info == kernels.end())
@@ -32,31 +32,13 @@ ze_result_t KernelCreate(ze_module_handle_t handle, const ze_kernel_desc_t *desc
   return ZE_RESULT_SUCCESS;
 }
 
-void KernelSetArgumentValue(ze_kernel_handle_t handle, uint32_t index, size_t size,
+void KernelSetArgumentValue(ze_kernel_handle_t kernel, uint32_t index, size_t size,
                             const void *value) {
-  const auto kernel = get<Kernel>(handle);
-  checkArgument(*kernel, index, size, value);
-  Argument &argument = kernel->next.arguments[index];
-  if (kernel->info().parameters[index].kind == ParameterKind::Local) {
-    argument.localBytes = size;
-  } else if (const auto *bytes = static_cast<const std::byte *>(value)) {
-    argument.value.assign(bytes, bytes + size);
-  } else {
-    // The adapters pass any eight zero bytes, not only a null pointer, in this way.
-    argument.value.assign(size, std::byte(0));
-  }
-  kernel->argumentIsSet[index] = true;
+  setArgument(*get<Kernel>(kernel), index, size, value);
 }
 
-ze_result_t KernelSetGroupSize(ze_kernel_handle_t handle, uint32_t x, uint32_t y, uint32_t z) {
-  const auto kernel = get<Kernel>(handle);
-  const Extent size = {x, y, z}, demanded = kernel->info().requiredGroupSize;
-  if (std::ranges::min(size) == 0 || std::ranges::max(size) > engineInfo().maxGroupSize ||
-      std::uint64_t(x) * y * z > engineInfo().maxGroupSize ||
-      (demanded[0] != 0 && demanded != size))
-    return ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION;
-  kernel->next.groupSize = size;
-  return ZE_RESULT_SUCCESS;
+void KernelSetGroupSize(ze_kernel_handle_t kernel, uint32_t x, uint32_t y, uint32_t z) {
+  setGroupSize(*get<Kernel>(kernel), {x, y, z});
 }
 
 void KernelSetGlobalOffsetExp(ze_kernel_handle_t kernel, uint32_t x, uint32_t y, uint32_t z) {
@@ -79,6 +61,7 @@ void KernelSuggestMaxCooperativeGroupCount(ze_kernel_handle_t kernel, uint32_t *
 }
 
 void KernelSetIndirectAccess(ze_kernel_handle_t kernel, ze_kernel_indirect_access_flags_t flags) {
+  checkAtMost("flags", flags, 0x7);
   get<Kernel>(kernel)->indirectAccess = flags;
 }
 
@@ -87,7 +70,8 @@ void KernelGetIndirectAccess(ze_kernel_handle_t kernel, ze_kernel_indirect_acces
 }
 
 /// A hint about hardware that is not there.
-void KernelSetCacheConfig(ze_kernel_handle_t kernel, ze_cache_config_flags_t) {
+void KernelSetCacheConfig(ze_kernel_handle_t kernel, ze_cache_config_flags_t flags) {
+  checkAtMost("flags", flags, 0x3);
   get<Kernel>(kernel);
 }
 
@@ -121,63 +105,37 @@ void KernelGetProperties(ze_kernel_handle_t handle, ze_kernel_properties_t *out)
   if (auto *preferred = extension<ze_kernel_preferred_group_size_properties_t>(
           out, ZE_STRUCTURE_TYPE_KERNEL_PREFERRED_GROUP_SIZE_PROPERTIES))
     preferred->preferredMultiple = properties.maxSubgroupSize;
-  if (auto *most = extension<newer::KernelMaxGroupSize>(out, newer::KernelMaxGroupSize::type))
+  if (auto *most = extension<ze_kernel_max_group_size_properties_ext_t>(
+          out, ZE_STRUCTURE_TYPE_KERNEL_MAX_GROUP_SIZE_EXT_PROPERTIES))
     most->maxGroupSize = engineInfo().maxGroupSize;
 }
 
-/// `counts` gives the number of groups when the launch runs, or nothing after a finding.
-template <typename Counts> Command launchCommand(ze_kernel_handle_t handle, Counts counts) {
-  const auto kernel = get<Kernel>(handle);
-  checkLaunch(*kernel, engineInfo());
-  auto run = [program = kernel->program.get(), asAppended = kernel->next,
-              counts](const Execution &execution) {
-    const std::optional<ze_group_count_t> groups = counts();
-    if (!groups)
-      return false;
-    Launch launch = asAppended;
-    launch.groupCount = {groups->groupCountX, groups->groupCountY, groups->groupCountZ};
-    launch.seed = execution.seed;
-    launch.observer = &execution.observer;
-    launch.fault = plantedKernelFault;
-    return std::ranges::min(launch.groupCount) == 0 || program->run(launch);
-  };
-  return {"launch", std::move(run), kernel};
-}
-
-void CommandListAppendLaunchKernel(ze_command_list_handle_t list, ze_kernel_handle_t kernel,
-                                   const ze_group_count_t *groups, ze_event_handle_t signal,
-                                   uint32_t count, ze_event_handle_t *waits) {
-  append(list, launchCommand(kernel, [kept = required(groups)] { return kept; }),
-         {signal, count, waits});
-}
-
-void CommandListAppendLaunchCooperativeKernel(ze_command_list_handle_t list,
-                                              ze_kernel_handle_t kernel,
-                                              const ze_group_count_t *groups,
-                                              ze_event_handle_t signal, uint32_t count,
-                                              ze_event_handle_t *waits) {
-  if (std::max({required(groups).groupCountX, groups->groupCountY, groups->groupCountZ}) > 1)
-    refuse(ZE_RESULT_ERROR_UNSUPPORTED_SIZE,
-           {FindingKind::Unsupported, "a cooperative launch can have only one work-group"});
-  CommandListAppendLaunchKernel(list, kernel, groups, signal, count, waits);
-}
-
-void CommandListAppendLaunchKernelIndirect(ze_command_list_handle_t list, ze_kernel_handle_t kernel,
-                                           const ze_group_count_t *groups, ze_event_handle_t signal,
-                                           uint32_t count, ze_event_handle_t *waits) {
-  const Access access = {"the group count of a launch", groups, sizeof *groups};
-  checkAccess(access);
-  const auto read = [access]() -> std::optional<ze_group_count_t> {
-    if (!recheckAccess(access))
-      return std::nullopt;
-    ze_group_count_t value;
-    runtime().engine->copy(&value, access.begin, sizeof value);
-    return value;
-  };
-  append(list, launchCommand(kernel, read), {signal, count, waits});
-}
-
 } // namespace
+
+void setArgument(Kernel &kernel, std::uint32_t index, std::size_t size, const void *value) {
+  checkArgument(kernel, index, size, value);
+  Argument &argument = kernel.next.arguments[index];
+  if (kernel.info().parameters[index].kind == ParameterKind::Local) {
+    argument.localBytes = size;
+  } else if (const auto *bytes = static_cast<const std::byte *>(value)) {
+    argument.value.assign(bytes, bytes + size);
+  } else {
+    // The adapters pass any eight zero bytes, not only a null pointer, in this way.
+    argument.value.assign(size, std::byte(0));
+  }
+  kernel.argumentIsSet[index] = true;
+}
+
+/// No finding: SYCL turns this error into an exception that a correct program may provoke.
+void setGroupSize(Kernel &kernel, const Extent &size) {
+  const Extent demanded = kernel.info().requiredGroupSize;
+  const std::uint32_t most = engineInfo().maxGroupSize;
+  require(std::ranges::min(size) > 0 && std::ranges::max(size) <= most &&
+              std::uint64_t(size[0]) * size[1] * size[2] <= most &&
+              (demanded[0] == 0 || demanded == size),
+          ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION);
+  kernel.next.groupSize = size;
+}
 
 void addKernelCalls(Dispatch &table) {
   auto &calls = table.Kernel;
@@ -194,10 +152,6 @@ void addKernelCalls(Dispatch &table) {
   calls.pfnGetSourceAttributes = EMU_ENTRY(KernelGetSourceAttributes);
   calls.pfnGetProperties = EMU_ENTRY(KernelGetProperties);
   table.KernelExp.pfnSetGlobalOffsetExp = EMU_ENTRY(KernelSetGlobalOffsetExp);
-  auto &list = table.CommandList;
-  list.pfnAppendLaunchKernel = EMU_ENTRY(CommandListAppendLaunchKernel);
-  list.pfnAppendLaunchCooperativeKernel = EMU_ENTRY(CommandListAppendLaunchCooperativeKernel);
-  list.pfnAppendLaunchKernelIndirect = EMU_ENTRY(CommandListAppendLaunchKernelIndirect);
 }
 
 } // namespace emu

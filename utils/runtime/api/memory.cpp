@@ -10,67 +10,88 @@ namespace {
 constexpr std::size_t maxAlignment = 1U << 30;
 constexpr std::uint64_t pageSize = 4096;
 
-void allocate(MemoryKind kind, ze_context_handle_t context, ze_device_handle_t device, size_t size,
-              size_t alignment, void **pointer) {
-  get<Context>(context);
+/// What the descriptors ask of an allocation.
+struct Wishes {
+  bool pastLimit = false, readOnly = false;
+};
+
+void readCommonWishes(const void *desc, Wishes &wishes) {
+  if (findInChain(desc, ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMPORT_FD) ||
+      findInChain(desc, ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_EXPORT_DESC) ||
+      findInChain(desc, ZE_STRUCTURE_TYPE_EXTERNAL_MEMMAP_SYSMEM_EXT_DESC))
+    refuse(ZE_RESULT_ERROR_UNSUPPORTED_FEATURE,
+           {FindingKind::Unsupported, "external memory is not emulated"});
+  wishes.pastLimit |=
+      findInChain(desc, ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC) != nullptr;
+}
+
+Wishes wishesOf(const ze_device_mem_alloc_desc_t *desc) {
+  checkAtMost("flags", checked(desc, ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC).flags, 0x7);
+  requireValid(desc->ordinal == 0, "the device has no memory of this ordinal");
+  Wishes wishes;
+  readCommonWishes(desc, wishes);
+  return wishes;
+}
+
+Wishes wishesOf(const ze_host_mem_alloc_desc_t *desc, Wishes wishes = {}) {
+  checkAtMost("flags", checked(desc, ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC).flags, 0x1f);
+  wishes.readOnly = desc->flags & ZE_HOST_MEM_ALLOC_FLAG_MEM_READ_ONLY;
+  readCommonWishes(desc, wishes);
+  return wishes;
+}
+
+/// A size or an alignment that cannot be had is no finding: SYCL answers it with a null pointer.
+void allocate(MemoryKind kind, Wishes wishes, ze_context_handle_t handle, const Device *device,
+              size_t size, size_t alignment, void **pointer) {
+  const auto context = device ? getContextOf(handle, *device) : get<Context>(handle);
   required(pointer) = nullptr;
-  require(size > 0 && size <= engineInfo().memoryBytes, ZE_RESULT_ERROR_UNSUPPORTED_SIZE);
+  const std::uint64_t limit =
+      device && !wishes.pastLimit ? maxAllocationBytes(*device) : engineInfo().memoryBytes;
+  require(size > 0 && size <= limit, ZE_RESULT_ERROR_UNSUPPORTED_SIZE);
   require(alignment == 0 || (std::has_single_bit(alignment) && alignment <= maxAlignment),
           ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT);
   runtime().heap.reclaim(runtime().scheduler.oldestPendingTask());
   *pointer = runtime().heap.allocate({.size = size,
                                       .kind = kind,
-                                      .context = get<Context>(context)->id,
-                                      .device = device ? get<Device>(device).get() : nullptr},
+                                      .context = context->id,
+                                      .device = device,
+                                      .readOnly = wishes.readOnly},
                                      alignment);
   require(*pointer != nullptr, kind == MemoryKind::Host ? ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY
                                                         : ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY);
 }
 
-template <typename Desc> void checkAllocation(const Desc *desc, ze_structure_type_t type) {
-  checked(desc, type);
-  if (findInChain(desc, ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMPORT_FD) ||
-      findInChain(desc, ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_EXPORT_DESC))
-    refuse(ZE_RESULT_ERROR_UNSUPPORTED_FEATURE,
-           {FindingKind::Unsupported, "external memory is not emulated"});
-}
-
 void MemAllocDevice(ze_context_handle_t context, const ze_device_mem_alloc_desc_t *desc,
                     size_t size, size_t alignment, ze_device_handle_t device, void **pointer) {
-  checkAllocation(desc, ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC);
-  get<Device>(device);
-  allocate(MemoryKind::Device, context, device, size, alignment, pointer);
+  allocate(MemoryKind::Device, wishesOf(desc), context, get<Device>(device).get(), size, alignment,
+           pointer);
 }
 
 void MemAllocHost(ze_context_handle_t context, const ze_host_mem_alloc_desc_t *desc, size_t size,
                   size_t alignment, void **pointer) {
-  checkAllocation(desc, ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);
-  allocate(MemoryKind::Host, context, nullptr, size, alignment, pointer);
+  allocate(MemoryKind::Host, wishesOf(desc), context, nullptr, size, alignment, pointer);
 }
 
 void MemAllocShared(ze_context_handle_t context, const ze_device_mem_alloc_desc_t *deviceDesc,
                     const ze_host_mem_alloc_desc_t *hostDesc, size_t size, size_t alignment,
                     ze_device_handle_t device, void **pointer) {
-  checkAllocation(deviceDesc, ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC);
-  checkAllocation(hostDesc, ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);
-  if (device)
-    get<Device>(device);
-  allocate(MemoryKind::Shared, context, device, size, alignment, pointer);
+  allocate(MemoryKind::Shared, wishesOf(hostDesc, wishesOf(deviceDesc)), context,
+           device ? get<Device>(device).get() : nullptr, size, alignment, pointer);
 }
 
 void MemFree(ze_context_handle_t context, void *pointer) {
-  get<Context>(context);
-  required(static_cast<char *>(pointer));
-  checkFree(context, pointer);
-  runtime().heap.free(*findMemoryObject(reinterpret_cast<std::uint64_t>(pointer)),
-                      runtime().scheduler.nextTaskNumber());
+  const MemoryObject object =
+      checkFree(*get<Context>(context), &required(static_cast<char *>(pointer)));
+  for (const auto &observer : runtime().scheduler.observers)
+    observer->freeing(object);
+  runtime().heap.free(object, runtime().scheduler.nextTaskNumber());
 }
 
 void MemFreeExt(ze_context_handle_t context, const ze_memory_free_ext_desc_t *desc, void *pointer) {
+  checkAtMost("freePolicy", checked(desc, ZE_STRUCTURE_TYPE_MEMORY_FREE_EXT_DESC).freePolicy, 0x3);
   // A kernel can reach any allocation, so every pending command may be using this one.
-  if (checked(desc, ZE_STRUCTURE_TYPE_MEMORY_FREE_EXT_DESC).freePolicy != 0)
-    for (const auto &stream : std::vector(runtime().scheduler.busyStreams()))
-      runtime().scheduler.drain(stream, Scheduler::forever, *get<Context>(context));
+  if (desc->freePolicy != 0)
+    runtime().scheduler.drainDevices([](const Device &) { return true; }, *get<Context>(context));
   MemFree(context, pointer);
 }
 
@@ -78,7 +99,7 @@ std::optional<MemoryObject> liveBlock(ze_context_handle_t context, const void *p
   get<Context>(context);
   const auto address = reinterpret_cast<std::uint64_t>(pointer);
   const auto block = findMemoryObject(address);
-  return block && !block->freed && block->holds(address) &&
+  return block && !block->freed && block->kind != MemoryKind::Global && block->holds(address) &&
                  block->context == get<Context>(context)->id
              ? block
              : std::nullopt;
@@ -114,9 +135,9 @@ ze_result_t MemGetAddressRange(ze_context_handle_t context, const void *pointer,
 /// All memory is always resident.
 void ContextMakeMemoryResident(ze_context_handle_t context, ze_device_handle_t device,
                                void *pointer, size_t size) {
-  get<Context>(context);
-  get<Device>(device);
-  checkAccess({"the range", pointer, size});
+  const auto target = get<Device>(device);
+  checkRange(rangeAt("the range", AccessKind::Read, pointer, size),
+             getContextOf(context, *target)->id, *target);
 }
 
 void ContextEvictMemory(ze_context_handle_t context, ze_device_handle_t device, void *pointer,

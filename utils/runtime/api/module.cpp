@@ -37,12 +37,19 @@ std::vector<ModuleSource> sourcesOf(const ze_module_desc_t &desc) {
   return sources;
 }
 
+/// Tells the schedule, for a scope, that the pause in submissions is not the program's choice.
+struct HostIsBusy {
+  HostIsBusy() { runtime().scheduler.schedule->hostIsBusy(true); }
+  ~HostIsBusy() { runtime().scheduler.schedule->hostIsBusy(false); }
+};
+
 /// Runs a step of a build, and gives the caller a log of it if one is wanted.
 template <typename Step>
 ze_result_t logged(ze_module_build_log_handle_t *log, ze_result_t onFailure, Step step) {
   std::string text;
   ze_result_t result = ZE_RESULT_SUCCESS;
   try {
+    const HostIsBusy busy;
     step();
   } catch (const BuildError &error) {
     text = error.what();
@@ -56,25 +63,21 @@ ze_result_t logged(ze_module_build_log_handle_t *log, ze_result_t onFailure, Ste
 ze_result_t ModuleCreate(ze_context_handle_t contextHandle, ze_device_handle_t deviceHandle,
                          const ze_module_desc_t *desc, ze_module_handle_t *out,
                          ze_module_build_log_handle_t *log) {
-  const auto context = get<Context>(contextHandle);
   const auto device = get<Device>(deviceHandle);
-  const bool native =
-      checked(desc, ZE_STRUCTURE_TYPE_MODULE_DESC).format == ZE_MODULE_FORMAT_NATIVE;
+  const auto context = getContextOf(contextHandle, *device);
+  checkAtMost("format", checked(desc, ZE_STRUCTURE_TYPE_MODULE_DESC).format,
+              ZE_MODULE_FORMAT_NATIVE);
+  const bool native = desc->format == ZE_MODULE_FORMAT_NATIVE;
   required(out) = nullptr;
   const auto failure =
       native ? ZE_RESULT_ERROR_INVALID_NATIVE_BINARY : ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
   return logged(log, failure, [&] {
-    std::shared_ptr<Program> program;
-    {
-      const Unlocked unlocked;
-      const std::vector<ModuleSource> sources = sourcesOf(*desc);
-      const auto *several = extension<const ze_module_program_exp_desc_t>(
-          desc, ZE_STRUCTURE_TYPE_MODULE_PROGRAM_EXP_DESC);
-      keepModule(sources, several && several->count && several->pBuildFlags
-                              ? several->pBuildFlags[0]
-                              : desc->pBuildFlags);
-      program = runtime().engine->build(sources);
-    }
+    const std::vector<ModuleSource> sources = sourcesOf(*desc);
+    const auto *several = extension<const ze_module_program_exp_desc_t>(
+        desc, ZE_STRUCTURE_TYPE_MODULE_PROGRAM_EXP_DESC);
+    keepModule(sources, several && several->count && several->pBuildFlags ? several->pBuildFlags[0]
+                                                                          : desc->pBuildFlags);
+    const auto program = buildProgram(*runtime().engine, sources, *context);
     Module &module = create<Module>(out, context);
     module.device = device;
     module.built = module.program = program;
@@ -84,8 +87,10 @@ ze_result_t ModuleCreate(ze_context_handle_t contextHandle, ze_device_handle_t d
 ze_result_t ModuleDynamicLink(uint32_t count, ze_module_handle_t *handles,
                               ze_module_build_log_handle_t *log) {
   std::vector<std::shared_ptr<Module>> modules;
-  for (const auto handle : arrayOf(handles, count))
+  for (const auto handle : arrayOf(handles, count)) {
     modules.push_back(get<Module>(handle));
+    checkSameContext(*modules.back(), *modules.front());
+  }
   return logged(log, ZE_RESULT_ERROR_MODULE_LINK_FAILURE,
                 [&] { link(*runtime().engine, modules); });
 }
@@ -103,7 +108,7 @@ ze_result_t ModuleGetGlobalPointer(ze_module_handle_t module, const char *name, 
   const auto global =
       std::ranges::find(globals, std::string_view(&required(name)), &GlobalVariable::name);
   if (global == globals.end())
-    return ZE_RESULT_ERROR_INVALID_ARGUMENT;
+    return ZE_RESULT_ERROR_INVALID_GLOBAL_NAME;
   if (size)
     *size = global->size;
   if (pointer)

@@ -6,47 +6,52 @@ namespace emu {
 namespace {
 
 void requireOrdinal(const Device &device, std::uint32_t ordinal) {
-  require(ordinal == 0 || (ordinal == 1 && device.shape.copyEngines > 0),
-          ZE_RESULT_ERROR_INVALID_ARGUMENT);
+  requireValid(ordinal == 0 || (ordinal == 1 && device.shape.copyEngines > 0),
+               "the device has no command queue group of this ordinal");
 }
 
 /// The stream is nameless until its owner exists.
-std::shared_ptr<Stream> makeStream(ze_device_handle_t handle, const ze_command_queue_desc_t *desc) {
+std::shared_ptr<Stream> makeStream(ze_context_handle_t context, ze_device_handle_t handle,
+                                   const ze_command_queue_desc_t *desc) {
   const auto device = get<Device>(handle);
   requireOrdinal(*device, checked(desc, ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC).ordinal);
-  require(desc->index < (desc->ordinal == 0 ? device->shape.slices : device->shape.copyEngines),
-          ZE_RESULT_ERROR_INVALID_ARGUMENT);
-  return std::make_shared<Stream>(
-      Stream{"", device, desc->mode == ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS});
+  requireValid(desc->index <
+                   (desc->ordinal == 0 ? device->shape.slices : device->shape.copyEngines),
+               "the command queue group has no queue of this index");
+  checkAtMost("flags", desc->flags, 0x7);
+  checkAtMost("mode", desc->mode, ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS);
+  checkAtMost("priority", desc->priority, ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_HIGH);
+  return std::make_shared<Stream>(Stream{"", device, getContextOf(context, *device)->id,
+                                         desc->ordinal,
+                                         desc->mode == ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS});
 }
 
-void finishIfSynchronous(const std::shared_ptr<Stream> &stream, const Object &owner) {
-  if (!stream->synchronous)
-    return;
-  const ze_result_t result = runtime().scheduler.drain(stream, Scheduler::forever, owner);
-  require(result == ZE_RESULT_SUCCESS, result);
-}
-
+/// Whole lists run first in, first out.
 void submitLists(const std::shared_ptr<Stream> &stream, const std::shared_ptr<Object> &owner,
                  std::span<ze_command_list_handle_t> handles) {
   for (const auto handle : handles) {
     const auto list = get<CommandList>(handle);
-    require(!list->stream, ZE_RESULT_ERROR_INVALID_COMMAND_LIST_TYPE);
+    checkListSuits(*list, *owner, *stream);
     if (!list->closed)
       refuse(ZE_RESULT_ERROR_INVALID_ARGUMENT,
              {FindingKind::HandleLifetime, list->name() + " has not been closed"});
     checkRecordedHandles(*list);
+    if (owner->kind() == ObjectKind::CommandQueue)
+      checkNotInUse(*list);
   }
+  const auto boundary = std::make_shared<const Command>(
+      Command{.what = "start of a list", .afterEarlier = true, .beforeLater = true});
   for (const auto handle : handles) {
     const auto list = get<CommandList>(handle);
+    runtime().scheduler.submit(stream, boundary, {});
     for (const auto &command : list->recorded)
-      runtime().scheduler.submit(stream, command, {list, owner});
+      runtime().scheduler.submit(stream, command, {list, owner, owner->owner});
   }
 }
 
 void CommandQueueCreate(ze_context_handle_t context, ze_device_handle_t device,
                         const ze_command_queue_desc_t *desc, ze_command_queue_handle_t *out) {
-  const auto stream = makeStream(device, desc);
+  const auto stream = makeStream(context, device, desc);
   CommandQueue &queue = create<CommandQueue>(out, get<Context>(context));
   queue.stream = stream;
   stream->name = queue.name();
@@ -56,8 +61,9 @@ void CommandQueueExecuteCommandLists(ze_command_queue_handle_t handle, uint32_t 
                                      ze_command_list_handle_t *lists, ze_fence_handle_t signal) {
   const auto queue = get<CommandQueue>(handle);
   const auto fence = signal ? get<Fence>(signal) : nullptr;
-  require(count > 0, ZE_RESULT_ERROR_INVALID_SIZE);
-  require(!fence || fence->owner == queue, ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT);
+  requireValid(count > 0, "there is no list to execute", ZE_RESULT_ERROR_INVALID_SIZE);
+  requireValid(!fence || fence->owner == queue, "the fence was created for another queue",
+               ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT);
   submitLists(queue->stream, queue, arrayOf(lists, count));
   if (fence) {
     fence->signal->set = false;
@@ -76,7 +82,9 @@ void CommandListCreate(ze_context_handle_t context, ze_device_handle_t deviceHan
   const auto device = get<Device>(deviceHandle);
   const auto ordinal = checked(desc, ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC).commandQueueGroupOrdinal;
   requireOrdinal(*device, ordinal);
-  CommandList &list = create<CommandList>(out, get<Context>(context));
+  checkAtMost("flags", desc->flags, 0x3f);
+  CommandList &list = create<CommandList>(out, getContextOf(context, *device));
+  list.inOrder = list.takesCounterBasedEvents = desc->flags & ZE_COMMAND_LIST_FLAG_IN_ORDER;
   list.device = device;
   list.ordinal = ordinal;
 }
@@ -84,10 +92,11 @@ void CommandListCreate(ze_context_handle_t context, ze_device_handle_t deviceHan
 void CommandListCreateImmediate(ze_context_handle_t context, ze_device_handle_t device,
                                 const ze_command_queue_desc_t *desc,
                                 ze_command_list_handle_t *out) {
-  const auto stream = makeStream(device, desc);
+  const auto stream = makeStream(context, device, desc);
   CommandList &list = create<CommandList>(out, get<Context>(context));
   list.device = stream->device;
   list.ordinal = desc->ordinal;
+  list.inOrder = list.takesCounterBasedEvents = desc->flags & ZE_COMMAND_QUEUE_FLAG_IN_ORDER;
   list.stream = stream;
   stream->name = list.name();
 }
@@ -103,7 +112,7 @@ void CommandListReset(ze_command_list_handle_t handle) {
 
 std::shared_ptr<CommandList> getImmediate(ze_command_list_handle_t handle) {
   auto list = get<CommandList>(handle);
-  require(list->stream != nullptr, ZE_RESULT_ERROR_INVALID_ARGUMENT);
+  requireValid(list->stream != nullptr, "the list is not immediate");
   return list;
 }
 
@@ -119,7 +128,7 @@ void CommandListImmediateAppendCommandListsExp(ze_command_list_handle_t handle, 
   const auto list = getImmediate(handle);
   append(handle, {"wait"}, {nullptr, waitCount, waits});
   submitLists(list->stream, list, arrayOf(lists, count));
-  append(handle, {"signal"}, {signal});
+  append(handle, {.what = "end of a list", .afterEarlier = true, .beforeLater = true}, {signal});
 }
 
 void CommandListGetDeviceHandle(ze_command_list_handle_t list, ze_device_handle_t *device) {
@@ -140,24 +149,6 @@ void CommandListIsImmediate(ze_command_list_handle_t list, ze_bool_t *isImmediat
 
 } // namespace
 
-void append(ze_command_list_handle_t handle, Command command, const Ordering &ordering) {
-  const auto list = get<CommandList>(handle);
-  if (ordering.signal)
-    command.signals = get<Event>(ordering.signal);
-  for (const auto event : arrayOf(ordering.waits, ordering.waitCount))
-    command.waits.push_back(get<Event>(event));
-  auto complete = std::make_shared<const Command>(std::move(command));
-  if (list->stream) {
-    runtime().scheduler.submit(list->stream, std::move(complete), {list});
-    finishIfSynchronous(list->stream, *list);
-  } else if (list->closed) {
-    refuse(ZE_RESULT_ERROR_INVALID_ARGUMENT,
-           {FindingKind::HandleLifetime, list->name() + " is closed"});
-  } else {
-    list->recorded.push_back(std::move(complete));
-  }
-}
-
 void addQueueCalls(Dispatch &table) {
   table.CommandQueue.pfnCreate = EMU_ENTRY(CommandQueueCreate);
   table.CommandQueue.pfnDestroy = entry<destroy<CommandQueue>>("zeCommandQueueDestroy");
@@ -168,12 +159,13 @@ void addQueueCalls(Dispatch &table) {
   table.CommandList.pfnDestroy = entry<destroy<CommandList>>("zeCommandListDestroy");
   table.CommandList.pfnClose = EMU_ENTRY(CommandListClose);
   table.CommandList.pfnReset = EMU_ENTRY(CommandListReset);
-  table.newer.listHostSynchronize = EMU_ENTRY(CommandListHostSynchronize);
-  table.newer.listImmediateAppendLists = EMU_ENTRY(CommandListImmediateAppendCommandListsExp);
-  table.newer.listGetDeviceHandle = EMU_ENTRY(CommandListGetDeviceHandle);
-  table.newer.listGetContextHandle = EMU_ENTRY(CommandListGetContextHandle);
-  table.newer.listGetOrdinal = EMU_ENTRY(CommandListGetOrdinal);
-  table.newer.listIsImmediate = EMU_ENTRY(CommandListIsImmediate);
+  table.CommandList.pfnHostSynchronize = EMU_ENTRY(CommandListHostSynchronize);
+  table.CommandListExp.pfnImmediateAppendCommandListsExp =
+      EMU_ENTRY(CommandListImmediateAppendCommandListsExp);
+  table.CommandList.pfnGetDeviceHandle = EMU_ENTRY(CommandListGetDeviceHandle);
+  table.CommandList.pfnGetContextHandle = EMU_ENTRY(CommandListGetContextHandle);
+  table.CommandList.pfnGetOrdinal = EMU_ENTRY(CommandListGetOrdinal);
+  table.CommandList.pfnIsImmediate = EMU_ENTRY(CommandListIsImmediate);
 }
 
 } // namespace emu

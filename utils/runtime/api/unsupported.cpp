@@ -33,6 +33,10 @@ void addUnsupportedCalls(Dispatch &table) {
               [] { return "IPC handles"; });
   unsupported(table.EventPool.pfnOpenIpcHandle, "zeEventPoolOpenIpcHandle",
               [] { return "IPC handles"; });
+  unsupported(table.Event.pfnCounterBasedGetIpcHandle, "zeEventCounterBasedGetIpcHandle",
+              [] { return "IPC handles"; });
+  unsupported(table.Event.pfnCounterBasedOpenIpcHandle, "zeEventCounterBasedOpenIpcHandle",
+              [] { return "IPC handles"; });
   unsupported(table.Module.pfnGetFunctionPointer, "zeModuleGetFunctionPointer",
               [] { return "function pointers"; });
   unsupported(table.CommandList.pfnAppendLaunchMultipleKernelsIndirect,

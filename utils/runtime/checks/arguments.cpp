@@ -20,8 +20,34 @@ void checkAspects(const Kernel &kernel) {
                         : kernel.info().usesAtomic64 && !device.atomic64 ? "64-bit atomics"
                                                                          : nullptr;
   if (missing)
-    refuseFor(kernel, FindingKind::Unsupported, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE,
+    refuseFor(kernel, FindingKind::DeviceLimit, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE,
               fmt::format("the kernel uses {}, which this device lacks", missing));
+}
+
+void checkLimits(const Kernel &kernel, const EngineInfo &device) {
+  const KernelInfo &info = kernel.info();
+  const auto requireWithin = [&](std::uint64_t bytes, std::uint64_t limit, const char *what,
+                                 ze_result_t result) {
+    if (bytes > limit)
+      refuseFor(kernel, FindingKind::DeviceLimit, result,
+                fmt::format("the launch needs {} bytes of {}, and the device has {}", bytes, what,
+                            limit));
+  };
+  std::uint64_t localBytes = info.staticLocalBytes, argumentBytes = 0;
+  for (const Argument &argument : kernel.next.arguments) {
+    localBytes += std::min<std::uint64_t>(argument.localBytes, UINT32_MAX);
+    argumentBytes += argument.value.size();
+  }
+  requireWithin(localBytes, device.localMemoryBytes, "local memory",
+                ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY);
+  requireWithin(argumentBytes, device.maxArgumentBytes, "arguments",
+                ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE);
+  // ESIMD kernels ask for sub-groups of 1, which every card takes.
+  if (info.subGroupSize >= defaultGpu.leastSubGroupSize &&
+      info.subGroupSize < kernel.device->shape.gpu->leastSubGroupSize)
+    refuseFor(kernel, FindingKind::DeviceLimit, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE,
+              fmt::format("the kernel needs sub-groups of {}, which this device lacks",
+                          info.subGroupSize));
 }
 
 } // namespace
@@ -47,18 +73,14 @@ void checkArgument(const Kernel &kernel, std::uint32_t index, std::size_t size, 
   }
 }
 
-void checkLaunch(const Kernel &kernel, const EngineInfo &engine) {
+void checkLaunch(const Kernel &kernel, const EngineInfo &device) {
   checkAspects(kernel);
   const auto &isSet = kernel.argumentIsSet;
   if (const auto unset = std::find(isSet.begin(), isSet.end(), false); unset != isSet.end())
     refuseFor(kernel, FindingKind::KernelArgument, ZE_RESULT_ERROR_INVALID_ARGUMENT,
               fmt::format("argument {} was never set", unset - isSet.begin()));
 
-  // No finding: this is an error that a correct program may provoke and catch.
-  std::uint64_t localBytes = kernel.info().staticLocalBytes;
-  for (const Argument &argument : kernel.next.arguments)
-    localBytes += std::min<std::uint64_t>(argument.localBytes, UINT32_MAX);
-  require(localBytes <= engine.localMemoryBytes, ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY);
+  checkLimits(kernel, device);
 }
 
 } // namespace emu

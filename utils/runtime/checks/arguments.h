@@ -7,6 +7,6 @@ namespace emu {
 
 /// Each refuses the call.
 void checkArgument(const Kernel &kernel, std::uint32_t index, std::size_t size, const void *value);
-void checkLaunch(const Kernel &kernel, const EngineInfo &engine);
+void checkLaunch(const Kernel &kernel, const EngineInfo &device);
 
 } // namespace emu

@@ -1,5 +1,6 @@
 #include "checks/leaks.h"
 
+#include "core/device.h"
 #include "core/reporting.h"
 #include "settings/settings.h"
 
@@ -7,14 +8,32 @@
 #include <fmt/ranges.h>
 
 namespace emu {
+namespace {
+
+bool endedWithContext(const Object &object) {
+  return object.owner ? endedWithContext(*object.owner) : object.destroyed;
+}
+
+bool isLeaked(const Object &object) {
+  const auto *context = dynamic_cast<const Context *>(&object);
+  if (object.kind() == ObjectKind::Driver || object.kind() == ObjectKind::Device ||
+      (context && context->isDefault))
+    return false;
+  // The specification lets a context take its objects with it.
+  return settings().leaksAreErrors || !endedWithContext(object);
+}
+
+} // namespace
 
 void reportLeaks(const Objects &objects) {
   std::map<ObjectKind, std::size_t> handles;
   for (const auto &object : objects.live())
-    if (object->kind() != ObjectKind::Driver && object->kind() != ObjectKind::Device)
+    if (isLeaked(*object))
       ++handles[object->kind()];
   std::map<MemoryKind, std::pair<std::size_t, std::uint64_t>> memory;
   for (const MemoryObject &block : liveMemoryObjects()) {
+    if (block.kind == MemoryKind::Global)
+      continue;
     auto &[count, bytes] = memory[block.kind];
     ++count;
     bytes += block.size;

@@ -1,6 +1,5 @@
 #include "checks/structures.h"
 
-#include "core/newer_api.h"
 #include "settings/settings.h"
 
 #include <fmt/format.h>
@@ -77,10 +76,10 @@ constexpr KnownType knownTypes[] = {
     {NAMED(DEVICE_MEMORY_EXT_PROPERTIES), {TYPE(DEVICE_MEMORY_PROPERTIES)}},
     {NAMED(MODULE_PROGRAM_EXP_DESC), {TYPE(MODULE_DESC)}},
     {NAMED(RELAXED_ALLOCATION_LIMITS_EXP_DESC), allocationDescriptors},
-    {newer::IpVersion::type, "ZE_STRUCTURE_TYPE_DEVICE_IP_VERSION_EXT", {TYPE(DEVICE_PROPERTIES)}},
-    {newer::counterBasedPoolType,
-     "ZE_STRUCTURE_TYPE_COUNTER_BASED_EVENT_POOL_EXP_DESC",
-     {TYPE(EVENT_POOL_DESC)}},
+    {NAMED(DEVICE_IP_VERSION_EXT), {TYPE(DEVICE_PROPERTIES)}},
+    {NAMED(COUNTER_BASED_EVENT_POOL_EXP_DESC), {TYPE(EVENT_POOL_DESC)}},
+    {NAMED(EVENT_COUNTER_BASED_DESC)},
+    {NAMED(COMMAND_LIST_APPEND_PARAM_COOPERATIVE_DESC)},
 };
 #undef NAMED
 #undef TYPE
@@ -142,13 +141,20 @@ void checkChain(const void *structure, std::uint32_t head) {
 std::uint32_t typeOf(const void *structure) { return headerOf(structure).type; }
 
 void checkStructure(const void *structure, ze_structure_type_t expected) {
-  if (!settings().checks.api)
+  if (!settings().checks.api || isSuppressed({FindingKind::Descriptor}))
     return;
   const Header header = headerOf(structure);
   if (header.type != std::uint32_t(expected))
     refuseStructure(fmt::format("stype is {}, not {}", nameOf(header.type), nameOf(expected)));
   if (header.next)
     checkChain(structure, expected);
+}
+
+void checkAtMost(const char *member, std::uint32_t value, std::uint32_t most) {
+  if (value > most)
+    forbid(ZE_RESULT_ERROR_INVALID_ENUMERATION,
+           {FindingKind::Descriptor,
+            fmt::format("{} is {:#x}, and may be {:#x} at most", member, value, most)});
 }
 
 void *findInChain(const void *structure, std::uint32_t type) {

@@ -16,6 +16,9 @@ template <typename T> T &checked(T *structure, ze_structure_type_t expected) {
   return *structure;
 }
 
+/// Refuses the call if flags, or an enumeration, hold a value that the specification does not know.
+void checkAtMost(const char *member, std::uint32_t value, std::uint32_t most);
+
 /// The structure of the given type in the chain of a checked one, or null.
 void *findInChain(const void *structure, std::uint32_t type);
 

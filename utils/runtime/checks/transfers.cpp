@@ -1,92 +1,140 @@
 #include "checks/transfers.h"
 
-#include "checks/host_access.h"
-#include "core/module.h"
+#include "checks/touched_bytes.h"
+#include "core/permissions.h"
 #include "core/reporting.h"
-#include "core/runtime.h"
 #include "settings/settings.h"
 
 #include <fmt/format.h>
 
+#include <bit>
+
 namespace emu {
 namespace {
 
-std::uint64_t addressOf(const void *pointer) { return reinterpret_cast<std::uint64_t>(pointer); }
+std::optional<FindingMemory> describeAny(const std::optional<MemoryObject> &object) {
+  return object ? std::optional(describe(*object)) : std::nullopt;
+}
 
-Finding accuse(const Access &access, FindingKind kind, const char *what,
-               std::optional<FindingMemory> memory) {
+Finding accuse(const MemoryRange &range, FindingKind kind, std::string_view what,
+               const std::optional<MemoryObject> &object = {}) {
   return {.kind = kind,
-          .message = fmt::format("{} ({} bytes) {}", access.what, access.size, what),
-          .address = addressOf(access.begin),
-          .memory = std::move(memory)};
+          .message = fmt::format("{} ({} bytes) {}", range.what, range.span(), what),
+          .address = range.begin,
+          .memory = describeAny(object)};
 }
 
-bool within(const Access &access, std::uint64_t begin, std::uint64_t size) {
-  const std::uint64_t offset = addressOf(access.begin) - begin;
-  return offset <= size && access.size <= size - offset;
-}
-
-std::optional<Finding> judge(const Access &access, const Allocation &allocation) {
-  if (allocation.freed)
-    return accuse(access, FindingKind::UseAfterFree, "is in freed memory", describe(allocation));
-  if (!within(access, allocation.begin, allocation.size))
-    return accuse(access, FindingKind::OutOfBounds, "leaves its allocation", describe(allocation));
+std::optional<Finding> judgeBounds(const MemoryRange &range,
+                                   const std::optional<MemoryObject> &object) {
+  if (range.object != 0 && (!object || object->id != range.object))
+    return accuse(range, FindingKind::UseAfterFree,
+                  "was freed after the command was appended, and may have been given out again");
+  if (!object && isDeviceOnlyAddress(range.begin))
+    return accuse(range, FindingKind::OutOfBounds, "is in no device allocation");
+  if (object && object->freed)
+    return accuse(range, FindingKind::UseAfterFree, "is in freed memory", object);
+  if (object && !object->holds(range.begin, range.span()))
+    return accuse(range, FindingKind::OutOfBounds, "leaves its allocation", object);
   return std::nullopt;
 }
 
-bool withinDeviceGlobal(const Access &access) {
-  for (const auto &object : runtime().objects.live())
-    if (object->kind() == ObjectKind::Module)
-      for (const GlobalVariable &global : static_cast<Module &>(*object).program->globals())
-        if (within(access, addressOf(global.address), global.size))
-          return true;
-  return false;
+/// Freed memory that is still held back can be used without harm, if the user says so.
+bool passedOver(const Finding &finding, const std::optional<MemoryObject> &object,
+                const MemoryRange &range) {
+  return object && range.begin + range.span() <= object->paddedBegin + object->paddedSize &&
+         isSuppressed(finding);
 }
+
+class Transfers final : public CommandObserver {
+  bool starting(const Task &task) override {
+    for (const MemoryRange &range : task.command->ranges) {
+      const auto object = findMemoryObject(range.begin);
+      const auto finding = range.object != 0 ? judgeBounds(range, object) : std::nullopt;
+      if (finding && !passedOver(*finding, object, range)) {
+        report(*finding);
+        return false;
+      }
+    }
+    return true;
+  }
+};
 
 } // namespace
 
-void checkAccess(const Access &access) {
-  if (access.size == 0)
-    return;
-  required(static_cast<const char *>(access.begin));
+std::uint64_t checkRange(const MemoryRange &range, std::uint64_t context, const Device &device) {
+  if (range.span() == 0)
+    return 0;
+  require(range.begin != 0, ZE_RESULT_ERROR_INVALID_NULL_POINTER);
   if (!settings().checks.memory)
-    return;
-  std::optional<Finding> finding;
-  if (const auto allocation = findAllocation(addressOf(access.begin)))
-    finding = judge(access, *allocation);
-  else if (isDeviceOnlyAddress(addressOf(access.begin)) && !withinDeviceGlobal(access))
-    finding = accuse(access, FindingKind::OutOfBounds, "is in no device allocation", std::nullopt);
-  if (finding)
+    return 0;
+  const auto object = findMemoryObject(range.begin);
+  if (const auto finding = judgeBounds(range, object);
+      finding && !passedOver(*finding, object, range))
     refuse(ZE_RESULT_ERROR_INVALID_ARGUMENT, *finding);
+  if (!object)
+    return 0;
+  if (const char *why =
+          whyForbidden(*object, range.kind, range.context ? range.context : context, device)) {
+    const Finding finding = accuse(range, FindingKind::AddressSpace,
+                                   fmt::format("is in {} {}", describe(object->kind), why), object);
+    if (!isSuppressed(finding))
+      refuse(ZE_RESULT_ERROR_INVALID_ARGUMENT, finding);
+  }
+  return object->id;
 }
 
-bool recheckAccess(const Access &access) {
-  if (access.size == 0 || !settings().checks.memory)
-    return true;
-  const auto allocation = findAllocation(addressOf(access.begin));
-  const auto finding = allocation ? judge(access, *allocation) : std::nullopt;
-  if (finding)
-    report(*finding);
-  return !finding;
+std::unique_ptr<CommandObserver> watchTransfers() { return std::make_unique<Transfers>(); }
+
+void checkRegionsApart(const MemoryRange &to, const MemoryRange &from) {
+  if (to.begin >= from.begin + from.span() || from.begin >= to.begin + to.span())
+    return;
+  TouchedBytes written({to}, nullptr), read({from}, nullptr);
+  written.forEachClash(
+      read, [](AccessKind, AccessKind) { return true; },
+      [&](const auto &) {
+        forbid(ZE_RESULT_ERROR_OVERLAPPING_REGIONS,
+               accuse(to, FindingKind::InvalidCall, "overlaps its source"));
+        return false;
+      });
 }
 
-void checkFree(ze_context_handle_t context, const void *pointer) {
-  const auto block = findMemoryObject(addressOf(pointer));
+void checkFill(const MemoryRange &to, std::uint64_t patternSize) {
+  const auto about = [&](std::string_view what) {
+    return accuse(to, FindingKind::InvalidCall,
+                  fmt::format("has a pattern of {} bytes, {}", patternSize, what));
+  };
+  if (patternSize == 0)
+    refuse(ZE_RESULT_ERROR_INVALID_SIZE, about("which is no power of two"));
+  if (!std::has_single_bit(patternSize))
+    forbid(ZE_RESULT_ERROR_INVALID_SIZE, about("which is no power of two"));
+  else if (patternSize > maxFillPatternSize)
+    forbid(ZE_RESULT_ERROR_INVALID_SIZE, about("which is more than maxMemoryFillPatternSize"));
+  else if (to.width % patternSize != 0)
+    forbid(ZE_RESULT_ERROR_INVALID_SIZE, about("and is no whole number of them"));
+  else if (to.begin % patternSize != 0 && settings().checks.api) {
+    // The adapters do this for a correct fill of a type that is less aligned than it is large.
+    Finding finding = about("and is not aligned to that size");
+    finding.severity = Severity::Warning;
+    reportOnce(finding);
+  }
+}
+
+MemoryObject checkFree(const Context &context, const void *pointer) {
+  const auto address = reinterpret_cast<std::uint64_t>(pointer);
+  const auto object = findMemoryObject(address);
   const auto refuseFree = [&](FindingKind kind, const char *message) {
     refuse(ZE_RESULT_ERROR_INVALID_ARGUMENT,
-           {.kind = kind,
-            .message = message,
-            .address = addressOf(pointer),
-            .memory = block ? std::optional(describe(*block)) : std::nullopt});
+           {.kind = kind, .message = message, .address = address, .memory = describeAny(object)});
   };
-  if (!block)
+  if (!object || object->kind == MemoryKind::Global)
     refuseFree(FindingKind::AddressSpace, "the pointer is not USM");
-  if (block->freed)
+  if (object->freed)
     refuseFree(FindingKind::UseAfterFree, "the allocation was already freed");
-  if (block->begin != addressOf(pointer))
+  if (object->begin != address)
     refuseFree(FindingKind::OutOfBounds, "the pointer is not the start of its allocation");
-  if (block->context != addressOf(context))
+  if (object->context != context.id)
     refuseFree(FindingKind::HandleLifetime, "the allocation belongs to another context");
+  return *object;
 }
 
 } // namespace emu

@@ -1,26 +1,26 @@
-// Copies, fills and frees stay within live allocations.
+// Copies, fills and frees stay within live objects that their device may access.
 #pragma once
 
-#include "core/finding.h"
-
-#include <level_zero/ze_api.h>
+#include "core/command_observer.h"
 
 namespace emu {
 
-/// Bytes that a command reads or writes.
-struct Access {
-  const char *what; ///< Such as "the source of a copy".
-  const void *begin;
-  std::uint64_t size;
-};
+/// Refuses the call unless the device may access the range in the context with this id. Returns
+/// the id of the object that holds it, or 0 for plain host memory.
+std::uint64_t checkRange(const MemoryRange &range, std::uint64_t context, const Device &device);
 
-/// Refuses the call if the access leaves its allocation, or that has been freed.
-void checkAccess(const Access &access);
+/// Looks at each range again when its command starts.
+std::unique_ptr<CommandObserver> watchTransfers();
 
-/// The same when the command runs, without the driver's lock. False after a finding.
-bool recheckAccess(const Access &access);
+/// Refuses the call if a region copy's source and destination share a byte.
+void checkRegionsApart(const MemoryRange &to, const MemoryRange &from);
 
-/// Refuses the call unless the pointer is the start of a live allocation of the context.
-void checkFree(ze_context_handle_t context, const void *pointer);
+/// Refuses the call unless a fill is made of whole patterns, of a size that the device takes.
+void checkFill(const MemoryRange &to, std::uint64_t patternSize);
+inline constexpr std::uint64_t maxFillPatternSize = 1U << 16;
+
+/// The allocation that the pointer is the start of. Refuses the call unless it is a live one of
+/// the context.
+MemoryObject checkFree(const Context &context, const void *pointer);
 
 } // namespace emu

@@ -3,7 +3,7 @@
 #include "settings/settings.h"
 #include "settings/text.h"
 
-#include <chrono>
+#include <ctime>
 #include <set>
 
 namespace emu {
@@ -82,6 +82,7 @@ std::vector<ze_driver_handle_t> createDrivers(Objects &objects, const Topology &
   for (const DriverShape &shape : topology) {
     const auto driver = objects.create<Driver>(nullptr);
     driver->index = drivers.size();
+    driver->oldApi = shape.oldApi;
     drivers.push_back(driver->handle());
     for (std::uint32_t card = 0; card < shape.devices; ++card)
       addCard(objects, *driver, shape, card, hierarchy,
@@ -95,8 +96,18 @@ std::uint64_t Device::ticks(std::uint64_t nanoseconds) const {
   return nanoseconds / second * shape.timerHz + nanoseconds % second * shape.timerHz / second;
 }
 
+EngineInfo Device::limits(EngineInfo engine) const {
+  engine.localMemoryBytes = std::min(engine.localMemoryBytes, shape.gpu->localMemoryBytes);
+  std::erase_if(engine.subGroupSizes,
+                [&](std::uint32_t size) { return size < shape.gpu->leastSubGroupSize; });
+  return engine;
+}
+
 std::uint64_t nanosecondsNow() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+  // The clock that the specification names for the host's timestamps.
+  timespec now;
+  clock_gettime(CLOCK_MONOTONIC_RAW, &now);
+  return std::uint64_t(now.tv_sec) * 1'000'000'000 + now.tv_nsec;
 }
 
 } // namespace emu

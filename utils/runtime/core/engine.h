@@ -73,7 +73,7 @@ public:
   /// Asked while every unfinished work-item polls memory and changes nothing. True when neither
   /// the host nor another command can ever write memory again, which makes the wait a deadlock.
   /// `progress` is any number that differs if the launch has done anything since it last asked.
-  virtual bool nothingElseCanRun(std::optional<std::uint64_t> progress = {}) = 0;
+  virtual bool nothingElseCanRun(std::uint64_t progress) = 0;
 
   /// Why this launch's device may not access the object so, if it may not. The message goes on
   /// from "4-byte read ". Takes no lock.

@@ -63,6 +63,7 @@ struct MemoryObject {
   std::uint64_t id = 0;           ///< Never used twice, unlike an address.
   std::uint64_t context = 0;      ///< The id of the only context that may use it.
   const Device *device = nullptr; ///< Where it lives; null for the host.
+  bool readOnly = false;          ///< For devices.
   /// With its margins: unused bytes on each side, so that a pointer just outside still names it.
   std::uint64_t paddedBegin = 0, paddedSize = 0;
   std::shared_ptr<Shadows> shadows = {};
@@ -90,9 +91,5 @@ MemoryObject addMemoryObject(MemoryObject object);
 void markFreed(const MemoryObject &object);
 void removeMemoryObject(const MemoryObject &object);
 std::vector<MemoryObject> liveMemoryObjects();
-
-using Allocation = MemoryObject;
-inline auto findAllocation(std::uint64_t address) { return findMemoryObject(address); }
-inline auto allocationEpoch() { return memoryEpoch(); }
 
 } // namespace emu

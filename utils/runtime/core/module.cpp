@@ -57,6 +57,26 @@ std::vector<ModuleSource> unpackNativeBinary(std::span<const std::byte> binary) 
   return sources;
 }
 
+std::shared_ptr<Program> buildProgram(Engine &engine, const std::vector<ModuleSource> &sources,
+                                      const Object &context) {
+  const Unlocked unlocked;
+  std::unique_ptr<Program> program = engine.build(sources);
+  std::vector<MemoryObject> variables;
+  for (const GlobalVariable &global : program->globals())
+    if (const auto begin = reinterpret_cast<std::uint64_t>(global.address);
+        global.size > 0 && !findMemoryObject(begin))
+      variables.push_back(addMemoryObject({.begin = begin,
+                                           .size = global.size,
+                                           .kind = MemoryKind::Global,
+                                           .context = context.id,
+                                           .paddedBegin = begin,
+                                           .paddedSize = global.size}));
+  return {program.release(), [variables = std::move(variables)](const Program *ended) {
+            std::ranges::for_each(variables, removeMemoryObject);
+            delete ended;
+          }};
+}
+
 void link(Engine &engine, const std::vector<std::shared_ptr<Module>> &modules) {
   const auto imports = [](const auto &module) {
     return !module->program->unresolvedImports().empty();
@@ -67,11 +87,7 @@ void link(Engine &engine, const std::vector<std::shared_ptr<Module>> &modules) {
   for (const auto &module : modules)
     for (const Bytes &spirv : module->built->spirv())
       sources.push_back({spirv, {}});
-  std::shared_ptr<Program> linked;
-  {
-    const Unlocked unlocked;
-    linked = engine.build(sources);
-  }
+  const auto linked = buildProgram(engine, sources, *modules.front()->owner);
   if (!linked->unresolvedImports().empty())
     throw BuildError(
         fmt::format("unresolved symbols: {}", fmt::join(linked->unresolvedImports(), ", ")));

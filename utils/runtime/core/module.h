@@ -32,6 +32,11 @@ Bytes packNativeBinary(const Program &program);
 /// Throws BuildError for bytes that packNativeBinary() did not make.
 std::vector<ModuleSource> unpackNativeBinary(std::span<const std::byte> binary);
 
+/// Builds a program, without the driver's lock meanwhile. Its variables are in the map of memory
+/// for as long as it lives. Throws BuildError.
+std::shared_ptr<Program> buildProgram(Engine &engine, const std::vector<ModuleSource> &sources,
+                                      const Object &context);
+
 /// Resolves the modules' imports among one another. Throws BuildError.
 void link(Engine &engine, const std::vector<std::shared_ptr<Module>> &modules);
 

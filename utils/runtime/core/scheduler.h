@@ -1,12 +1,14 @@
-// Runs the tasks of all streams. A host thread that waits runs the tasks that it waits for itself,
-// which saves two thread switches a launch; workers run whatever nobody waits for.
+// Runs the tasks of all streams, and keeps the clocks that say which are ordered. A host thread
+// that waits runs the tasks that it waits for itself, which saves two thread switches a launch;
+// workers run whatever nobody waits for.
 #pragma once
 
-#include "checks/deadlock.h"
-#include "core/command.h"
+#include "core/command_observer.h"
+#include "core/command_schedule.h"
+#include "core/host_threads.h"
 
 #include <condition_variable>
-#include <list>
+#include <functional>
 
 namespace emu {
 
@@ -26,8 +28,8 @@ public:
     bool endless;
   };
 
-  /// With a seed, tasks run one at a time, the oldest ready one first.
-  explicit Scheduler(std::optional<std::uint64_t> seed) : seed(seed) {}
+  Scheduler(Engine &engine, std::unique_ptr<CommandSchedule> schedule)
+      : schedule(std::move(schedule)), engine(engine) {}
 
   /// `carriers` are the command's list and queue, which are in use until it has run.
   void submit(const std::shared_ptr<Stream> &stream, std::shared_ptr<const Command> command,
@@ -41,6 +43,9 @@ public:
   ze_result_t wait(std::shared_ptr<Signal> signal, std::uint64_t timeout, const Object &subject);
   ze_result_t drain(const std::shared_ptr<Stream> &stream, std::uint64_t timeout,
                     const Object &subject);
+  /// Waits for all that has been submitted to the devices that are `chosen`.
+  ze_result_t drainDevices(const std::function<bool(const Device &)> &chosen,
+                           const Object &subject);
 
   /// Drops all tasks that have not started. Every later submission and wait fails.
   void loseDevice();
@@ -50,31 +55,49 @@ public:
   std::uint64_t oldestPendingTask() const;
   const std::vector<std::shared_ptr<Stream>> &busyStreams() const { return busy; }
   const std::list<Waiter> &hostWaits() const { return waiters; }
+  /// The driver cannot see host threads order one another, so all of them share one clock.
+  const CommandClock &hostClock() const { return host; }
+
+  const std::unique_ptr<CommandSchedule> schedule;
+  std::vector<std::unique_ptr<CommandObserver>> observers;
+  /// Reports that the wait can never end, and ends the program.
+  void (*onDeadlock)(const Waiter &) = nullptr;
 
 private:
-  class Observer;
+  class RunningLaunch;
 
+  // scheduler.cpp
+  static const std::shared_ptr<const Command> &marker();
   void enqueue(const std::shared_ptr<Stream> &stream, Task task);
-  void run(Stream &stream);
-  void retire(Stream &stream);
+  Task *nextToAdmit(Stream &stream) const;
+  void admit(Task &task);
+  void run(Task &task);
+  void retire(Task &task);
   void advance();
+  bool anyReady() const;
 
-  Stream *oldestReady() const;
-  Stream *nextToRun() const;
-  Stream *nextNeededFor(const Signal &signal) const;
-  bool provablyStuck(std::size_t pollingKernels);
+  // scheduler_waits.cpp
+  void tellHost(const CommandClock &clock);
+  Task *nextNeededFor(const Signal &signal) const;
+  bool polls(Task &task, std::uint64_t progress);
+  bool provablyStuck();
 
+  // scheduler_workers.cpp
   void callWorker();
   void work();
   void watch();
 
-  const std::optional<std::uint64_t> seed;
+  Engine &engine;
   std::vector<std::shared_ptr<Stream>> busy;
+  std::vector<Task *> active; ///< Those that are ready or started.
+  std::uint64_t submitted = 0, finished = 0, changes = 0;
+  bool lost = false;
+
+  CommandClock host;
+  std::map<const Device *, CommandClock> finishedOn;
   std::list<Waiter> waiters;
   std::condition_variable progress;
-  std::uint64_t submitted = 0, launches = 0, changes = 0;
-  bool lost = false;
-  DeadlockProof deadlockProof;
+  HostThreads hostThreads;
 
   bool watched = false; ///< Whether a worker will soon look for ready tasks.
   unsigned workers = 0, parkedWorkers = 0, wakeUps = 0;

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include <csignal>
+#include <ranges>
 #include <semaphore.h>
 
 namespace emu {
@@ -20,15 +21,15 @@ constexpr std::size_t tasksShownPerStream = 8;
 sem_t stateRequests;
 
 std::string describeUnset(const Signal &signal) {
-  return signal.signaller ? "which " + signal.signaller->name + " has yet to signal"
+  return signal.signaller ? "which " + signal.signaller->stream->name + " has yet to signal"
                           : "which no submitted command signals";
 }
 
 std::string describe(const Task &task) {
   const Command &command = *task.command;
   std::string text = command.what;
-  if (command.kernel)
-    text += " of " + demangleKernel(static_cast<const Kernel &>(*command.kernel).info().name);
+  if (const auto kernel = command.kernel())
+    text += " of " + demangleKernel(kernel->info().name);
   for (std::size_t i = 0; i < task.waits.size(); ++i)
     if (!task.waits[i]->set)
       text += fmt::format("; waits for {}, {}", command.waits[i]->name(),
@@ -49,9 +50,8 @@ std::string describeQueues() {
   }
   for (const auto &stream : scheduler.busyStreams()) {
     text += fmt::format("  {}: {} pending\n", stream->name, stream->tasks.size());
-    for (std::size_t i = 0; i < std::min(stream->tasks.size(), tasksShownPerStream); ++i)
-      text += fmt::format("    {} {}\n", i == 0 && stream->running ? "running:" : "queued: ",
-                          describe(stream->tasks[i]));
+    for (const Task &task : stream->tasks | std::views::take(tasksShownPerStream))
+      text += fmt::format("    {} {}\n", task.started() ? "running:" : "queued: ", describe(task));
   }
   return text.empty() ? "  all queues are idle\n" : text;
 }

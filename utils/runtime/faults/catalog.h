@@ -50,6 +50,8 @@ inline constexpr FaultName driverFaults[] = {
     {"event-lost", "the event of a kernel is never signalled"},
     {"event-early", "the event of a kernel is signalled before the kernel runs"},
     {"wait-list-ignored", "a command does not wait for its events"},
+    {"in-order-flag-dropped", "a list that was created in order lets its commands overlap"},
+    {"list-barrier-dropped", "a barrier in a command list orders nothing"},
     {"event-destroy-fails", "the first zeEventDestroy fails, so that its event outlives the pool"},
     {"timer-resolution-truncated", "the timer's frequency is that of a tick in whole nanoseconds"},
     {"timestamps-swapped", "a kernel's start and end times change places"},

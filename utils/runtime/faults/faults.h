@@ -5,7 +5,7 @@
 
 namespace emu {
 
-/// Plants the fault that --inject names, if any, and if this run draws it.
-void plantRequestedFault(Dispatch &table);
+/// The entry points behind the fault that --inject names, if any, and if this run draws it.
+Dispatch withRequestedFault(const Dispatch &sound);
 
 } // namespace emu

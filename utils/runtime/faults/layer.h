@@ -3,6 +3,7 @@
 
 #include "api/dispatch.h"
 
+#include <array>
 #include <span>
 #include <string_view>
 
@@ -17,6 +18,11 @@ std::span<const Fault> argumentFaults();
 std::span<const Fault> memoryFaults();
 std::span<const Fault> topologyFaults();
 std::span<const Fault> protocolFaults();
+std::span<const Fault> orderingFaults();
+
+inline std::array<std::span<const Fault>, 5> allDriverFaults() {
+  return {argumentFaults(), memoryFaults(), topologyFaults(), protocolFaults(), orderingFaults()};
+}
 
 /// Replaces an entry point with `wrapper(original, arguments...)`. The wrapper is a lambda without
 /// captures, and runs without the driver's lock.
@@ -26,8 +32,5 @@ void wrap(ze_result_t (*&slot)(Parameters...), Wrapper) {
   original = slot;
   slot = [](Parameters... arguments) -> ze_result_t { return Wrapper()(original, arguments...); };
 }
-
-/// The entry points without any fault, for a wrapper that needs other calls than its own.
-inline constinit Dispatch soundCalls = {};
 
 } // namespace emu

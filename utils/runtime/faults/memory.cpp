@@ -117,8 +117,8 @@ void clobberOnPrefetch(Dispatch &table) {
   wrap(table.CommandList.pfnAppendMemoryPrefetch,
        [](auto, auto list, const void *pointer, size_t size) {
          const char zero = 0;
-         return soundCalls.CommandList.pfnAppendMemoryFill(list, const_cast<void *>(pointer), &zero,
-                                                           1, size > 0, nullptr, 0, nullptr);
+         return soundDispatch().CommandList.pfnAppendMemoryFill(
+             list, const_cast<void *>(pointer), &zero, 1, size > 0, nullptr, 0, nullptr);
        });
 }
 

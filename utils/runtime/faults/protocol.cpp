@@ -1,7 +1,5 @@
 // Faults in descriptors, events and timers, and calls that fail.
-#include "checks/structures.h"
-#include "core/lock.h"
-#include "core/runtime.h"
+#include "api/entry.h"
 #include "faults/layer.h"
 
 #include <atomic>
@@ -10,9 +8,19 @@
 namespace emu {
 namespace {
 
+/// The second adapter makes its events from pools only if it cannot have them without.
+void forcePools(Dispatch &table) {
+  wrap(table.Driver.pfnGetExtensionFunctionAddress,
+       [](auto find, auto driver, const char *name, auto address) {
+         const bool hidden = name && std::string_view(name) == "zexCounterBasedEventCreate2";
+         return find(driver, hidden ? "" : name, address);
+       });
+}
+
 /// Damages the caller's own descriptor, as if the caller had filled it in so. A tracer's epilogue
 /// then sees the damage too.
 template <void (*Damage)(ze_event_pool_desc_t &)> void damagePools(Dispatch &table) {
+  forcePools(table);
   wrap(table.EventPool.pfnCreate, [](auto create, auto context, auto desc, auto... rest) {
     if (desc)
       Damage(*const_cast<ze_event_pool_desc_t *>(desc));
@@ -33,35 +41,8 @@ void clearOutputType(Dispatch &table) {
   });
 }
 
-void loseEvents(Dispatch &table) {
-  wrap(table.CommandList.pfnAppendLaunchKernel,
-       [](auto append, auto list, auto kernel, auto groups, auto signal, auto... waits) {
-         if (signal && soundCalls.Event.pfnQueryStatus(signal) == ZE_RESULT_SUCCESS) {
-           // A counter-based event is complete until something is submitted to signal it.
-           const std::lock_guard guard(driverLock);
-           get<Event>(signal)->signal = std::make_shared<Signal>();
-         }
-         return append(list, kernel, groups, nullptr, waits...);
-       });
-}
-
-void signalEarly(Dispatch &table) {
-  wrap(table.CommandList.pfnAppendLaunchKernel,
-       [](auto append, auto list, auto kernel, auto groups, auto signal, auto... waits) {
-         soundCalls.CommandList.pfnAppendBarrier(list, signal, waits...);
-         return append(list, kernel, groups, nullptr, 0, nullptr);
-       });
-}
-
-void ignoreWaits(Dispatch &table) {
-  wrap(table.CommandList.pfnAppendLaunchKernel,
-       [](auto append, auto list, auto kernel, auto groups, auto signal, auto...) {
-         return append(list, kernel, groups, signal, 0, nullptr);
-       });
-  wrap(table.CommandList.pfnAppendWaitOnEvents, [](auto...) { return ZE_RESULT_SUCCESS; });
-}
-
 void failFirstEventDestroy(Dispatch &table) {
+  forcePools(table);
   wrap(table.Event.pfnDestroy, [](auto destroy, auto event) {
     static std::atomic_flag failed;
     return failed.test_and_set() ? destroy(event) : ZE_RESULT_ERROR_UNKNOWN;
@@ -110,6 +91,7 @@ void failAllocations(Dispatch &table) {
 }
 
 void failPools(Dispatch &table) {
+  forcePools(table);
   wrap(table.EventPool.pfnCreate, fails<ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY>);
 }
 
@@ -135,9 +117,6 @@ std::span<const Fault> protocolFaults() {
       {"stype-cleared", damagePools<clearType>},
       {"output-stype-cleared", clearOutputType},
       {"pnext-cycle", damagePools<closeChain>},
-      {"event-lost", loseEvents},
-      {"event-early", signalEarly},
-      {"wait-list-ignored", ignoreWaits},
       {"event-destroy-fails", failFirstEventDestroy},
       {"timer-resolution-truncated", truncateTimer},
       {"timestamps-swapped", swapTimestamps},

@@ -24,7 +24,7 @@ void hideDevice(Dispatch &table) {
 void hideDriver(Dispatch &table) {
   wrap(table.Driver.pfnGet,
        [](auto get, uint32_t *count, auto drivers) { return withoutLast(get, count, drivers); });
-  wrap(table.newer.initDrivers, [](auto get, uint32_t *count, auto drivers, auto types) {
+  wrap(table.Global.pfnInitDrivers, [](auto get, uint32_t *count, auto drivers, auto types) {
     return withoutLast([&](auto... rest) { return get(rest..., types); }, count, drivers);
   });
 }

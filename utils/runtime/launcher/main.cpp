@@ -26,7 +26,7 @@ Runs a SYCL or Level Zero program on an emulated GPU, and reports what it does w
   --checks LIST             only some of memory,races,uninitialised,api (default: all)
   --no-checks               none of them, which is fastest
   --suppress FILE           pass over findings, by lines such as: kind=data-race kernel=Sum*
-  --topology SPEC           a made-up machine, such as drivers=2,devices=2,tiles=2,fp64=0
+  --topology SPEC           a made-up machine, such as gpu=pvc|dg2|bmg or devices=2,tiles=2,api=1.6
   --inject FAULT[:P]        plant a fault, in every run or with probability P
   --engine cpu|cuda         run kernels on the CPU (default) or on an NVIDIA GPU
   --all-devices             let the program see OpenCL devices too, as any selector does

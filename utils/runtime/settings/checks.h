@@ -7,7 +7,6 @@ namespace emu {
 
 struct Checks {
   bool any() const { return memory || races || uninitialised || api; }
-  operator bool() const { return any(); }
   bool operator==(const Checks &) const = default;
 
   bool memory = true;

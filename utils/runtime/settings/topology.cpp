@@ -3,6 +3,7 @@
 #include "settings/text.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <stdexcept>
 #include <string>
@@ -31,6 +32,7 @@ constexpr Key keys[] = {
     {"fp16", &Group::fp16, 0, 1},
     {"fp64", &Group::fp64, 0, 1},
     {"atomic64", &Group::atomic64, 0, 1},
+    {"peer-access", &Group::peerAccess, 0, 1},
     {"timer-hz", &Group::timerHz, 1'000'000, 1'000'000'000},
 };
 
@@ -41,10 +43,29 @@ constexpr Key keys[] = {
 const Key &findKey(std::string_view name) {
   if (const Key *key = std::ranges::find(keys, name, &Key::name); key != std::end(keys))
     return *key;
-  std::string known;
+  std::string known = " gpu api";
   for (const Key &key : keys)
     known.append(" ").append(key.name);
   refuse(name, "is not one of the keys:" + known);
+}
+
+void apply(std::string_view setting, std::string_view name, std::string_view text, Group &group) {
+  if (name == "gpu") {
+    group.gpu = std::ranges::find(realGpus, text, &Gpu::name);
+    if (group.gpu == std::end(realGpus))
+      refuse(setting, "needs one of:" + listed(realGpus | std::views::transform(&Gpu::name)));
+  } else if (name == "api") {
+    group.oldApi = text == "1.6";
+    if (!group.oldApi && text != "1.15")
+      refuse(setting, "needs one of: 1.6 1.15");
+  } else {
+    const Key &key = findKey(name);
+    const auto value = parseNumber<std::uint32_t>(text);
+    if (!value || *value < key.least || *value > key.most)
+      refuse(setting, "needs a number from " + std::to_string(key.least) + " to " +
+                          std::to_string(key.most));
+    group.*key.field = *value;
+  }
 }
 
 Group parseGroup(std::string_view text) {
@@ -53,16 +74,13 @@ Group parseGroup(std::string_view text) {
   for (const std::string_view setting : split(text, ',')) {
     const auto sides = split(setting, '=');
     if (sides.size() != 2)
-      refuse(setting, "is not KEY=NUMBER, such as devices=2");
-    const Key &key = findKey(sides[0]);
-    if (!seen.insert(key.name).second)
-      refuse(key.name, "is given twice");
-    const auto value = parseNumber<std::uint32_t>(sides[1]);
-    if (!value || *value < key.least || *value > key.most)
-      refuse(setting, "needs a number from " + std::to_string(key.least) + " to " +
-                          std::to_string(key.most));
-    group.*key.field = *value;
+      refuse(setting, "is not KEY=VALUE, such as devices=2");
+    if (!seen.insert(sides[0]).second)
+      refuse(sides[0], "is given twice");
+    apply(setting, sides[0], sides[1], group);
   }
+  if (!seen.contains("fp64"))
+    group.fp64 = group.gpu->fp64;
   return group;
 }
 

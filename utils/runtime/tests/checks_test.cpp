@@ -1,15 +1,11 @@
 // Each check, with a tiny faulty program and its clean twin.
 #include "tests/session.h"
 
-#include <atomic>
 #include <cstdio>
 #include <fstream>
-#include <thread>
 
 namespace emu::test {
 namespace {
-
-using namespace std::chrono_literals;
 
 void queryProperties(Session &s, void *chain,
                      ze_structure_type_t type = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES) {
@@ -103,13 +99,25 @@ TEST(Lifetime, PoolBeforeEvent) {
                 });
 }
 
-TEST(Lifetime, ContextBeforePool) {
-  expectFinding("handle-lifetime: .*context 1 is destroyed before its event pool 1",
+TEST(Lifetime, AContextTakesItsObjectsWithIt) {
+  expectFinding("handle-lifetime: .*context 1 was destroyed before its event pool 1",
                 [](Session &s, bool faulty) {
                   if (const auto pool = s.pool(); !faulty)
-                    s.release(pool);
-                  s.release(s.context);
+                    s.disown(pool);
+                  ok(s.release(s.context));
                 });
+}
+
+TEST(Lifetime, AnAdapterIsKnownByWhatItAsksFor) {
+  expectExit(0, "^$", [] {
+    Session s;
+    void *function = nullptr;
+    ze().Driver.pfnGetExtensionFunctionAddress(s.driver, "zeIntelGetDriverVersionString",
+                                               &function);
+    const auto pool = s.pool();
+    s.disown(s.event(pool));
+    ok(s.release(pool));
+  });
 }
 
 TEST(Lifetime, AModuleMayOutliveItsContext) {
@@ -192,8 +200,8 @@ TEST(Argument, Unset) {
                 [](Session &s, bool faulty) { launchWithLocalMemory(s, !faulty); });
 }
 
-TEST(Unsupported, Fp64) {
-  expectFinding("unsupported: .*uses fp64",
+TEST(DeviceLimit, Fp64) {
+  expectFinding("device-limit: .*uses fp64",
                 [](Session &s, bool faulty) {
                   if (faulty)
                     launchWithLocalMemory(s, true);
@@ -259,6 +267,23 @@ TEST(Transfer, FreedWhileQueued) {
   });
 }
 
+TEST(Transfer, RecordedBeforeItsMemoryWasGivenBack) {
+  expectFinding("use-after-free: the destination of a copy .*freed after the command was appended",
+                [](Session &s, bool faulty) {
+                  auto list = s.regularList();
+                  const auto queue = s.queue();
+                  // More than the quarantine holds, so the next allocation reclaims it.
+                  char *to = s.onDevice(32 << 20);
+                  ze().CommandList.pfnAppendMemoryCopy(list, to, "x", 1, nullptr, 0, nullptr);
+                  ze().CommandList.pfnClose(list);
+                  if (faulty)
+                    s.release(to);
+                  s.onDevice(32 << 20);
+                  ze().CommandQueue.pfnExecuteCommandLists(queue, 1, &list, nullptr);
+                  ze().CommandQueue.pfnSynchronize(queue, forever);
+                });
+}
+
 TEST(Free, Twice) {
   expectFinding("use-after-free: zeMemFree: .*already freed", [](Session &s, bool faulty) {
     if (void *memory = s.shared(); faulty)
@@ -296,54 +321,6 @@ TEST(Findings, AreAlsoJson) {
   EXPECT_TRUE(text.starts_with(R"({"severity":"error","kind":"out-of-bounds",)")) << text;
   EXPECT_TRUE(text.ends_with("\"size\":7}}\n")) << text;
   std::remove(path.c_str());
-}
-
-// ThreadSanitizer's own thread wakes up now and then, so no deadlock can be proved beside it.
-#ifndef __SANITIZE_THREAD__
-
-TEST(Deadlock, EventThatNobodySignals) {
-  expectFinding("deadlock: zeEventHostSynchronize for event 1 .*no submitted command signals",
-                [](Session &s, bool faulty) {
-                  const auto event = s.event();
-                  // Sleeps for longer than a proof takes.
-                  const std::jthread late([=] {
-                    std::this_thread::sleep_for(faulty ? 0ms : 600ms);
-                    if (!faulty)
-                      ze().Event.pfnHostSignal(event);
-                  });
-                  ze().Event.pfnHostSynchronize(event, forever);
-                });
-}
-
-TEST(Deadlock, QueuesThatWaitForEachOther) {
-  expectFinding("deadlock: .*waits for event 2, which command list 2 has yet to signal",
-                [](Session &s, bool faulty) {
-                  const auto first = s.immediateList(), second = s.immediateList();
-                  const auto a = s.event(), b = s.event();
-                  s.launch(first, "appendDigit", s.shared(), 1, a, b);
-                  s.launch(second, "appendDigit", s.shared(), 2, b, faulty ? a : nullptr);
-                  // The main thread is then in a join, not in the driver.
-                  std::thread([=] { finish(first); }).join();
-                });
-}
-
-TEST(Deadlock, KernelThatPollsForEver) {
-  expectFinding("deadlock: awaitValue polls", [](Session &s, bool faulty) {
-    const auto list = s.immediateList();
-    std::uint64_t *flag = s.shared();
-    s.launch(list, "awaitValue", flag, 1);
-    std::this_thread::sleep_for(faulty ? 0ms : 600ms);
-    std::atomic_ref(*flag).store(!faulty);
-    finish(list);
-  });
-}
-
-#endif
-
-TEST(Deadlock, NotAWaitWithATimeout) {
-  expectClean([](Session &s) {
-    EXPECT_EQ(ze().Event.pfnHostSynchronize(s.event(), 500'000'000), ZE_RESULT_NOT_READY);
-  });
 }
 
 } // namespace

@@ -12,7 +12,7 @@ TEST(Faults, TheCatalogListsExactlyWhatCanBePlanted) {
   std::multiset<std::string_view> listed, implemented;
   for (const FaultName &fault : driverFaults)
     listed.insert(fault.name);
-  for (const auto area : {argumentFaults(), memoryFaults(), topologyFaults(), protocolFaults()})
+  for (const auto area : allDriverFaults())
     for (const Fault &fault : area)
       implemented.insert(fault.name);
   EXPECT_EQ(listed, implemented);

@@ -25,7 +25,18 @@ template <typename T> T argument(const Launch &launch, std::size_t index) {
   return value;
 }
 
-enum KernelIndex { AppendDigit, AwaitValue, StoreSeed };
+enum KernelIndex { AppendDigit, AwaitValue, StoreSeed, ReadBytes, WriteBytes, AddAtomically };
+
+/// The last three kernels only claim to access as many bytes as their value says.
+struct ClaimedBytes : Footprint {
+  explicit ClaimedBytes(TouchedRange range) : range(range) {}
+  std::span<const TouchedRange> ranges() override { return {&range, 1}; }
+  FindingAccess accessAt(std::size_t, std::uint64_t address) override {
+    return {.what = "a claim", .workItem = {{address - range.begin, 0, 0}}};
+  }
+
+  TouchedRange range;
+};
 
 class HostProgram : public Program {
 public:
@@ -35,6 +46,9 @@ public:
     infos = {{"appendDigit", parameters},
              {"awaitValue", parameters},
              {"storeSeed", parameters},
+             {"readBytes", parameters},
+             {"writeBytes", parameters},
+             {"addAtomically", parameters},
              {"needsMuch", {{ParameterKind::Local, 0}}, {2, 1, 1}, 0, 0, 0, true}};
     std::vector<std::string> texts;
     for (const ModuleSource &source : sources) {
@@ -57,8 +71,10 @@ public:
   const std::vector<Bytes> &spirv() const override { return modules; }
 
   bool run(const Launch &launch) override {
-    if (launch.kernel > StoreSeed)
+    if (launch.kernel > AddAtomically)
       return true;
+    if (launch.kernel >= ReadBytes)
+      return claim(launch);
     const std::atomic_ref target(*reachable<std::uint64_t>(argument<void *>(launch, 0)));
     const auto value = argument<std::uint32_t>(launch, 1);
     if (launch.kernel == AppendDigit)
@@ -66,7 +82,7 @@ public:
     if (launch.kernel == StoreSeed)
       target = launch.seed.value_or(0);
     while (launch.kernel == AwaitValue && target != value) {
-      if (launch.observer->nothingElseCanRun()) {
+      if (launch.observer->nothingElseCanRun(0)) {
         report({FindingKind::Deadlock, "awaitValue polls for ever"});
         return false;
       }
@@ -76,6 +92,18 @@ public:
   }
 
 private:
+  static bool claim(const Launch &launch) {
+    const auto begin = argument<std::uint64_t>(launch, 0);
+    const AccessKind kind = launch.kernel == ReadBytes    ? AccessKind::Read
+                            : launch.kernel == WriteBytes ? AccessKind::Write
+                                                          : AccessKind::AtomicWrite;
+    if (const auto finding = launch.observer->forbids(findMemoryObject(begin).value(), kind))
+      report(*finding);
+    launch.observer->touched(std::make_unique<ClaimedBytes>(
+        TouchedRange{begin, begin + argument<std::uint32_t>(launch, 1), kind}));
+    return true;
+  }
+
   std::vector<KernelInfo> infos;
   std::vector<GlobalVariable> variables;
   std::vector<std::string> imports;
@@ -112,7 +140,7 @@ public:
 
 private:
   std::set<void *> allocated; ///< Untagged, for LeakSanitizer to find.
-  const EngineInfo facts = {"test engine", 2, 1024, 65536, 2048, 1ULL << 33, {8, 16, 32}};
+  const EngineInfo facts = {"test engine", 2, 1024, 128 << 10, 2048, 1ULL << 33, {8, 16, 32}};
 };
 
 } // namespace

@@ -52,7 +52,7 @@ TEST(Topology, AffinityMask) {
 TEST(Topology, BadSpecs) {
   for (const char *spec :
        {"", "devices", "devices=", "devices=0", "devices=65", "devices=2x", "devices=-1", "gpus=2",
-        "tiles=2,tiles=2", "tiles=2,", "drivers=8;fp64=0"})
+        "gpu=a100", "gpu=", "api=2", "tiles=2,tiles=2", "tiles=2,", "drivers=8;fp64=0"})
     EXPECT_THROW(parseTopology(spec), std::invalid_argument) << spec;
 }
 

@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <random>
 #include <thread>
 
 namespace emu::test {
@@ -85,7 +86,8 @@ TEST(Queue, RegularListRunsEachTimeItIsExecuted) {
     ok(ze().Fence.pfnHostSynchronize(fence, forever));
     EXPECT_EQ(*digits, 12U);
     const auto immediate = s.immediateList();
-    ok(ze().newer.listImmediateAppendLists(immediate, 1, &list, nullptr, 0, nullptr));
+    ok(ze().CommandListExp.pfnImmediateAppendCommandListsExp(immediate, 1, &list, nullptr, 0,
+                                                             nullptr));
     ok(finish(immediate));
     EXPECT_EQ(*digits, 1212U);
   });
@@ -150,21 +152,36 @@ TEST(Queue, TimestampsAreInTicksOfTheTimer) {
       {{"SYCL_EMU_TOPOLOGY", "timer-hz=19200000"}});
 }
 
-TEST(Seed, ListsRunInTheOrderOfSubmission) {
-  expectClean(
-      [](Session &s) {
-        const ze_command_list_handle_t lists[] = {s.immediateList(), s.immediateList(),
-                                                  s.immediateList()};
-        for (int round = 0; round < 100; ++round) {
-          std::uint64_t *digits = s.shared();
-          for (std::uint32_t digit = 1; digit <= 9; ++digit)
-            s.launch(lists[digit * round % 3], "appendDigit", digits, digit);
-          for (const auto list : lists)
-            ok(finish(list));
-          EXPECT_EQ(*digits, 123456789U);
-        }
-      },
-      schedules[1]);
+/// The order in which nine unordered launches run, as their digits.
+void printOrder(bool oneList) {
+  Session s;
+  const ze_command_list_handle_t lists[] = {s.immediateList(false), s.immediateList()};
+  std::uint64_t *digits = s.shared();
+  for (std::uint32_t digit = 1; digit <= 9; ++digit)
+    s.launch(lists[oneList ? 0 : digit % 2], "appendDigit", digits, digit);
+  for (const auto list : lists)
+    ok(finish(list));
+  std::fprintf(stderr, "%lu", *digits);
+}
+
+/// Each launch draws a number from the seed's generator, and the lowest that is ready goes first.
+std::string orderUnder(std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  std::map<std::uint64_t, char> byDraw;
+  for (char digit = '1'; digit <= '9'; ++digit)
+    byDraw[random()] = digit;
+  std::string order;
+  for (const auto &[draw, digit] : byDraw)
+    order += digit;
+  return order;
+}
+
+TEST(Seed, ChoosesAmongReadyCommands) {
+  for (std::uint64_t seed = 1; seed <= 5; ++seed) {
+    const Environment environment = {{"SYCL_EMU_SEED", std::to_string(seed)}};
+    expectExit(0, "^" + orderUnder(seed) + "$", [] { printOrder(true); }, environment);
+    expectExit(0, "1.*3.*5.*7.*9", [] { printOrder(false); }, environment);
+  }
 }
 
 TEST(Seed, EachLaunchHasItsOwn) {
@@ -183,7 +200,7 @@ TEST(Seed, EachLaunchHasItsOwn) {
 
 bool aKernelPolls() {
   const std::lock_guard guard(driverLock);
-  return runtime().scheduler.busyStreams().front()->polling;
+  return runtime().scheduler.busyStreams().front()->tasks.front().state == Task::State::Polling;
 }
 
 TEST(State, IsPrintedOnASignal) {

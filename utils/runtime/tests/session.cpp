@@ -1,7 +1,5 @@
 #include "tests/session.h"
 
-#include "core/newer_api.h"
-
 #include <cstring>
 #include <unistd.h>
 
@@ -36,11 +34,14 @@ template <typename T, typename Releaser> T *Session::own(T *made, Releaser relea
   return made;
 }
 
-Session::Session() {
+Session::Session(std::uint32_t deviceIndex) {
   std::uint32_t one = 1;
   ok(ze().Global.pfnInit(0));
   ok(ze().Driver.pfnGet(&one, &driver));
-  ok(ze().Device.pfnGet(driver, &one, &device));
+  std::vector<ze_device_handle_t> devices(deviceIndex + 1);
+  std::uint32_t count = devices.size();
+  ok(ze().Device.pfnGet(driver, &count, devices.data()));
+  device = devices.back();
   const ze_context_desc_t desc = {ZE_STRUCTURE_TYPE_CONTEXT_DESC};
   ok(ze().Context.pfnCreate(driver, &desc, &context));
   own(context, ze().Context.pfnDestroy);
@@ -67,14 +68,17 @@ char *Session::onDevice(std::size_t bytes, std::size_t alignment) {
   return static_cast<char *>(own(memory, std::bind_front(ze().Mem.pfnFree, context)));
 }
 
-ze_command_list_handle_t Session::immediateList() {
+ze_command_list_handle_t Session::immediateList(bool inOrder) {
+  ze_command_queue_desc_t desc = queueDesc;
+  desc.flags = inOrder * ZE_COMMAND_QUEUE_FLAG_IN_ORDER;
   ze_command_list_handle_t list = nullptr;
-  ok(ze().CommandList.pfnCreateImmediate(context, device, &queueDesc, &list));
+  ok(ze().CommandList.pfnCreateImmediate(context, device, &desc, &list));
   return own(list, ze().CommandList.pfnDestroy);
 }
 
-ze_command_list_handle_t Session::regularList() {
-  const ze_command_list_desc_t desc = {ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC};
+ze_command_list_handle_t Session::regularList(bool inOrder) {
+  ze_command_list_desc_t desc = {ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC};
+  desc.flags = inOrder * ZE_COMMAND_LIST_FLAG_IN_ORDER;
   ze_command_list_handle_t list = nullptr;
   ok(ze().CommandList.pfnCreate(context, device, &desc, &list));
   return own(list, ze().CommandList.pfnDestroy);
@@ -94,9 +98,11 @@ ze_fence_handle_t Session::fence(ze_command_queue_handle_t queue) {
 }
 
 ze_event_pool_handle_t Session::pool(bool counterBased) {
-  const std::uint64_t extension[3] = {newer::counterBasedPoolType};
+  const ze_event_pool_counter_based_exp_desc_t extension = {
+      ZE_STRUCTURE_TYPE_COUNTER_BASED_EVENT_POOL_EXP_DESC};
   const ze_event_pool_desc_t desc = {ZE_STRUCTURE_TYPE_EVENT_POOL_DESC,
-                                     counterBased ? extension : nullptr, 0, 1};
+                                     counterBased ? &extension : nullptr,
+                                     ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP, 1};
   ze_event_pool_handle_t pool = nullptr;
   ok(ze().EventPool.pfnCreate(context, &desc, 1, &device, &pool));
   return own(pool, ze().EventPool.pfnDestroy);
@@ -138,7 +144,7 @@ void Session::launch(ze_command_list_handle_t list, const char *name, void *targ
 }
 
 ze_result_t finish(ze_command_list_handle_t list, std::uint64_t timeout) {
-  return ze().newer.listHostSynchronize(list, timeout);
+  return ze().CommandList.pfnHostSynchronize(list, timeout);
 }
 
 ze_result_t copy(ze_command_list_handle_t list, void *to, const void *from, std::size_t size) {

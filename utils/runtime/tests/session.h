@@ -2,7 +2,7 @@
 // process, so each program runs in a child.
 #pragma once
 
-#include "api/dispatch.h"
+#include "library/dispatch.h"
 
 #include <gtest/gtest.h>
 
@@ -19,16 +19,17 @@ inline const Dispatch &ze() { return dispatch(); }
 
 inline void ok(ze_result_t result) { ASSERT_EQ(result, ZE_RESULT_SUCCESS); }
 
-/// A context on the first device. What it makes is destroyed with it, newest first.
+/// A context for the first driver, and one of its devices. What it makes is destroyed with it,
+/// newest first.
 class Session {
 public:
-  Session();
+  explicit Session(std::uint32_t deviceIndex = 0);
   ~Session();
 
   std::uint64_t *shared(std::size_t bytes = 8); ///< Zeroed.
   char *onDevice(std::size_t bytes, std::size_t alignment = 0);
-  ze_command_list_handle_t immediateList();
-  ze_command_list_handle_t regularList();
+  ze_command_list_handle_t immediateList(bool inOrder = true);
+  ze_command_list_handle_t regularList(bool inOrder = true);
   ze_command_queue_handle_t queue();
   ze_fence_handle_t fence(ze_command_queue_handle_t queue);
   ze_event_pool_handle_t pool(bool counterBased = false);

@@ -29,7 +29,7 @@ class Launcher:
             words.append("SYCL_UR_CUDA_ENABLE_IMAGE_SUPPORT=1")
         if name.engine:
             words += [f"{self.runtime}/bin/sycl-emu", "--engine", name.engine]
-            words += ["--topology", f"gpu={name.card}"] if name.card else []
+            words += ["--topology", name.topology] if name.topology else []
             words += [] if filtered else ["--all-devices"]
             words += [] if seed is None else ["--seed", str(seed)]
             words += ["--inject", inject] if inject else []

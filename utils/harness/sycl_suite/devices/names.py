@@ -11,13 +11,19 @@ EMULATOR = "emulator:gpu"
 NVIDIA = "nvidia:gpu"
 #: The Intel cards that the emulator can play, and that ocloc compiles for.
 CARDS = ("pvc", "dg2", "bmg")
+#: The emulator as a driver of Level Zero 1.6, with which the adapters take their older paths.
+_OLD_API = "api1.6"
 ALIASES = {
     "ext_intel_esimd_emulator:gpu": EMULATOR,
     **{card: f"emulator:{card}" for card in CARDS},
 }
 # The reference runtime's devices, and their engines.
 _REFERENCE = {
-    **{f"emulator{adapter}:{kind}": "cpu" for adapter in ("", "_v2") for kind in ("gpu", *CARDS)},
+    **{
+        f"emulator{adapter}:{kind}": "cpu"
+        for adapter in ("", "_v2")
+        for kind in ("gpu", *CARDS, _OLD_API)
+    },
     **{f"ocloc:{card}": "cpu" for card in CARDS},
     NVIDIA: "cuda",
 }
@@ -43,6 +49,13 @@ class DeviceName:
         """The card whose aspects and limits the emulator keeps to, if any."""
         kind = self.text.partition(":")[2]
         return kind if kind in CARDS else ""
+
+    @property
+    def topology(self) -> str:
+        """The value of sycl-emu's --topology, if it needs one."""
+        if self.text.endswith(f":{_OLD_API}"):
+            return "api=1.6"
+        return f"gpu={self.card}" if self.card else ""
 
     @property
     def uses_ocloc(self) -> bool:

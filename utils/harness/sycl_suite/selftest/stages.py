@@ -16,6 +16,7 @@ from sycl_suite.selftest.tally import Tally
 
 ROOT = locations.ROOT
 _DEVICES = "emulator:gpu;emulator_v2:gpu;opencl:cpu"
+_OLD_API_DEVICES = "emulator:api1.6;emulator_v2:api1.6"
 
 
 def unit(tally: Tally) -> None:
@@ -50,17 +51,18 @@ def harness(tally: Tally) -> None:
 
 def suite(tally: Tally) -> None:
     _run(tally, [])
+    _run(tally, [ROOT / "KernelArgs", ROOT / "Plugins"], _OLD_API_DEVICES)
 
 
 def runtime_programs(tally: Tally) -> None:
     _run(tally, sorted(ROOT.glob("utils/runtime/**/tests/lit")))
 
 
-def _run(tally: Tally, paths: Sequence[Path]) -> None:
+def _run(tally: Tally, paths: Sequence[Path], devices: str = _DEVICES) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch, "results.json")
         command = [sys.executable, "-m", "sycl_suite", "run", *map(str, paths)]
-        command += ["--devices", _DEVICES, "--db", f"{scratch}/tracker.db", "--json", str(report)]
+        command += ["--devices", devices, "--db", f"{scratch}/tracker.db", "--json", str(report)]
         status = _call(command)
         results = result_file.load(report).results if report.is_file() else []
     ran = [result for result in results if result.verdict is not Verdict.SKIPPED]

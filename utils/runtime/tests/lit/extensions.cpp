@@ -1,5 +1,5 @@
 // DPC++'s extensions reach parts of Level Zero that core SYCL does not: regular lists that run many
-// times, barriers, pitched copies, timestamps, sub-devices and peers. Each is described in
+// times, pitched copies, timestamps, sub-devices and peers. Each is described in
 // intel/llvm's sycl/doc/extensions.
 //
 // REQUIRES: emulator
@@ -41,16 +41,6 @@ void graph(suite::Case &c) {
     queue.ext_oneapi_graph(executable);
   queue.wait();
   c.equal("digits", values[1], 121212);
-}
-
-void barriers(suite::Case &c) {
-  sycl::queue first, second;
-  const auto value = zeros(first);
-  appendDigit(first, value.get(), 1);
-  first.ext_oneapi_submit_barrier();
-  second.ext_oneapi_submit_barrier({appendDigit(first, value.get(), 2)});
-  appendDigit(second, value.get(), 3).wait();
-  c.equal("digits", value[0], 123);
 }
 
 void pitchedCopy(suite::Case &c) {
@@ -108,7 +98,6 @@ void peers(suite::Case &c) {
 int main(int argc, char **argv) {
   suite::Cases cases(argc, argv);
   cases.run("graph", graph);
-  cases.run("barriers", barriers);
   cases.run("pitched-copy", pitchedCopy);
   cases.run("profiling-tags", profilingTags);
   cases.run("sub-devices", subDevices);

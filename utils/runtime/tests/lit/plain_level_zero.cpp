@@ -2,15 +2,14 @@
 // draws a finding as soon as it destroys an owner too early.
 //
 // REQUIRES: level_zero_dev_kit
-// RUN: %clangxx %s %level_zero_options -ldl -o %t.out
+// RUN: %clangxx %s %level_zero_options -o %t.out
 // RUN: sycl-emu --leaks-are-errors %t.out zeInit
 // RUN: sycl-emu --leaks-are-errors %t.out zeInitDrivers
 // RUN: not sycl-emu %t.out zeInit faulty 2>&1 | FileCheck %s
-// CHECK: handle-lifetime: zeContextDestroy: context 1 is destroyed before its event pool 1
+// CHECK: handle-lifetime: zeEventPoolDestroy: event pool 1 is destroyed before its event 1
 
 #include <level_zero/ze_api.h>
 
-#include <dlfcn.h>
 #include <string_view>
 
 ze_driver_handle_t firstDriver(std::string_view initializer) {
@@ -21,14 +20,9 @@ ze_driver_handle_t firstDriver(std::string_view initializer) {
     zeDriverGet(&one, &driver);
     return driver;
   }
-  // Older headers lack this function and its ze_init_driver_type_desc_t.
-  struct {
-    uint32_t stype = 0x20021;
-    const void *pNext = nullptr;
-    uint32_t gpu = 1;
-  } types;
-  using InitDrivers = ze_result_t(uint32_t *, ze_driver_handle_t *, void *);
-  reinterpret_cast<InitDrivers *>(dlsym(RTLD_DEFAULT, "zeInitDrivers"))(&one, &driver, &types);
+  ze_init_driver_type_desc_t types = {ZE_STRUCTURE_TYPE_INIT_DRIVER_TYPE_DESC, nullptr,
+                                      ZE_INIT_DRIVER_TYPE_FLAG_GPU};
+  zeInitDrivers(&one, &driver, &types);
   return driver;
 }
 
@@ -41,7 +35,11 @@ int main(int argc, char **argv) {
   if (!driver || zeContextCreate(driver, &contextDesc, &context) != ZE_RESULT_SUCCESS ||
       zeEventPoolCreate(context, &poolDesc, 0, nullptr, &pool) != ZE_RESULT_SUCCESS)
     return 1;
+  const ze_event_desc_t eventDesc = {ZE_STRUCTURE_TYPE_EVENT_DESC};
+  ze_event_handle_t event = nullptr;
+  zeEventCreate(pool, &eventDesc, &event);
   if (const bool faulty = argc > 2; !faulty)
-    zeEventPoolDestroy(pool);
+    zeEventDestroy(event);
+  zeEventPoolDestroy(pool);
   zeContextDestroy(context);
 }

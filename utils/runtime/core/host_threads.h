@@ -11,11 +11,14 @@
 
 namespace emu {
 
-class DeadlockProof {
+class HostThreads {
 public:
+  /// Whether enough time has passed since areStuck() was last asked.
+  bool readingIsDue() const;
+
   /// True if each of the program's threads is among `waitingInDriver`, or sleeps on a lock with no
   /// timeout, and none has stirred since an earlier call with the same count of `changes`.
-  bool hostIsStuck(std::span<const pid_t> waitingInDriver, std::uint64_t changes);
+  bool areStuck(std::span<const pid_t> waitingInDriver, std::uint64_t changes);
 
 private:
   using Clock = std::chrono::steady_clock;

@@ -1,4 +1,4 @@
-#include "checks/deadlock.h"
+#include "core/host_threads.h"
 
 #include "core/threads.h"
 
@@ -50,8 +50,8 @@ std::string contextSwitches(const fs::path &thread) {
 
 } // namespace
 
-std::optional<DeadlockProof::Sleepers>
-DeadlockProof::findSleepers(std::span<const pid_t> waitingInDriver) {
+std::optional<HostThreads::Sleepers>
+HostThreads::findSleepers(std::span<const pid_t> waitingInDriver) {
   Sleepers found;
   std::error_code error;
   for (const fs::path &thread : fs::directory_iterator(threadsFolder, error)) {
@@ -68,9 +68,9 @@ DeadlockProof::findSleepers(std::span<const pid_t> waitingInDriver) {
   return error ? std::nullopt : std::optional(found);
 }
 
-bool DeadlockProof::hostIsStuck(std::span<const pid_t> waitingInDriver, std::uint64_t changes) {
-  if (Clock::now() - lookedAt < timeBetweenReadings)
-    return false;
+bool HostThreads::readingIsDue() const { return Clock::now() - lookedAt >= timeBetweenReadings; }
+
+bool HostThreads::areStuck(std::span<const pid_t> waitingInDriver, std::uint64_t changes) {
   const auto before = std::exchange(sleepers, findSleepers(waitingInDriver));
   lookedAt = Clock::now();
   return std::exchange(changesThen, changes) == changes && sleepers && sleepers == before;
