@@ -182,7 +182,7 @@ def main(count: int) -> None:
         with tempfile.TemporaryDirectory() as scratch:
 
             def run(options: list[str]) -> Run:
-                return child.run([*options, "--devices=opencl:cpu"])
+                return child.run([*options, "--devices=emulator:gpu"])
 
             for test, faults, blocked in judge(Path(scratch), count, history, history, run):
                 kind = faults[0] if faults else "nothing new" + ", an old flake" * test.flaky

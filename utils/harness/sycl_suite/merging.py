@@ -10,7 +10,7 @@ from sycl_suite.errors import UsageError
 from sycl_suite.locations import short_hash
 from sycl_suite.model import NO_DEVICE, Attempt, Outcome, Result, Run, Verdict
 
-_MUST_AGREE = ("toolchain", "revision", "full", "inject", "case")
+_MUST_AGREE = ("toolchain", "revision", "full", "inject", "case", "topology")
 
 
 def merge(paths: Sequence[Path], devices: Sequence[str] = ()) -> Run:

@@ -237,10 +237,12 @@ class Run:
     full: bool = False
     #: The fault injected on purpose. Such a run is kept out of every history.
     inject: str = ""
-    #: The only case that ran (SYCL_SUITE_CASE). Such a run is kept out of every history too.
+    #: The name or pattern of the only cases that ran. Such a run is kept out of every history too.
     case: str = ""
     #: "build-only" or "run-only", if it did only that. It is kept out as well.
     only: str = ""
+    #: The made-up machine that the user asked the emulator for. So is such a run.
+    topology: str = ""
     shard: Shard | None = None
     #: Every test chosen, before sharding, so that a merge can tell which are missing.
     tests: list[str] = field(default_factory=list)
@@ -250,7 +252,7 @@ class Run:
 
     @property
     def is_history(self) -> bool:
-        return not (self.inject or self.case or self.only)
+        return not (self.inject or self.case or self.only or self.topology)
 
     @property
     def exit_status(self) -> ExitStatus:

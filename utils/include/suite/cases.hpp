@@ -20,6 +20,8 @@
 #include <type_traits>
 #include <vector>
 
+#include <fnmatch.h>
+
 namespace suite {
 
 /// The value of an environment variable; empty when it is not set.
@@ -151,7 +153,7 @@ private:
   bool checked = false;
 };
 
-/// Runs the cases that the command line (`--list`, `--case NAME`) or SYCL_SUITE_CASE asks for.
+/// Runs the cases that the command line (`--list`, `--case NAME`) or the harness asks for.
 class Cases {
 public:
   Cases(int argc, char **argv) : program(argv[0]), only(environment("SYCL_SUITE_CASE")) {
@@ -192,10 +194,17 @@ public:
   }
 
 private:
+  [[nodiscard]] bool isChosen(const std::string &name) const {
+    if (!only.empty())
+      return name == only;
+    // A name that holds brackets or a star is also a pattern for itself.
+    return pattern.empty() || name == pattern || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+  }
+
   void runErased(const std::string &name, void (*call)(void *, Case &), void *body) {
     if (listing)
       std::puts(name.c_str());
-    if (++position <= skipped || listing || (!only.empty() && name != only))
+    if (++position <= skipped || listing || !isChosen(name))
       return;
     noteEvent("case", std::to_string(position) + " " + name);
     running = true;
@@ -234,6 +243,7 @@ private:
 
   std::string program;
   std::string only;
+  std::string pattern = environment("SYCL_SUITE_CASE_PATTERN");
   /// After a case has ended the program, the harness starts it again behind that case.
   std::size_t skipped = std::strtoull(environment("SYCL_SUITE_SKIP_CASES").c_str(), nullptr, 10);
   std::size_t position = 0;

@@ -114,9 +114,6 @@ class _Trials:
         failed = [attempt for attempt in attempts if attempt.outcome.failed]
         if failed and failed[0].outcome is Outcome.BUILD_ERROR:
             return self._args.build_errors or None, f"does not build: {failed[0].signature}"
-        case = self._args.case
-        if case and failed and all(a.outcome is Outcome.FAIL and not a.cases for a in failed):
-            return None, f"cannot be tested: the case {case} did not run"
         if failed:
             for result in sound:
                 self._learn(

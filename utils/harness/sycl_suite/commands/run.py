@@ -11,7 +11,7 @@ from sycl_suite.dialect.config import Mode
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import AbsentDeviceError, InfrastructureError, UsageError
 from sycl_suite.model import FAULTY, ExitStatus, Run, Verdict
-from sycl_suite.reports import outputs, terminal
+from sycl_suite.reports import outputs, summary, terminal
 from sycl_suite.running import (
     absences,
     arguments,
@@ -50,15 +50,45 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--resume", action="store_true", help="finish the interrupted run of this same command"
     )
+    _add_daily_loop(parser)
     judge.add_arguments(parser)
     outputs.add_arguments(parser)
     parser.set_defaults(**sources.current().option_defaults())
+
+
+def _add_daily_loop(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("narrowing a run, and seeing more of it")
+    group.add_argument("--list", action="store_true", help="name the tests, and run none")
+    group.add_argument(
+        "--filter",
+        type=selection.parse_filter,
+        metavar="REGEX",
+        help="tests with this in their name",
+    )
+    group.add_argument("--case", default="", metavar="GLOB", help="only the cases with such a name")
+    group.add_argument("--failed", action="store_true", help="tests that blocked in their last run")
+    group.add_argument("--fail-fast", action="store_true", help="stop once a result blocks")
+    group.add_argument("--show-output", action="store_true", help="print what every test printed")
+    group.add_argument(
+        "--emulator-options",
+        default="",
+        metavar="OPTIONS",
+        help="of sycl-emu, as in --emulator-options='--checks memory,api'",
+    )
 
 
 def main(args: argparse.Namespace) -> int:
     revision = args.revision or git.current_revision()
     current = _start(args, revision)
     scripts = current.find(args.paths)
+    if args.filter:
+        scripts = selection.matching(scripts, args.filter)
+    if args.failed:
+        scripts = selection.failed_last_time(scripts, Database(args.db), current.run)
+    if args.list:
+        for script in selection.of_shard(scripts, args.shard):
+            print(summary.printable(script.name))
+        return ExitStatus.OK
     current.run = dataclasses.replace(
         current.run,
         revision=revision,
@@ -113,7 +143,7 @@ def _run_tests(
     run.results += vanished
     # The next baseline has to miss them too.
     run.devices = run.devices + [result.device for result in vanished]
-    if not run.shard or run.shard.index == 1:
+    if not (args.filter or args.failed) and (not run.shard or run.shard.index == 1):
         run.results += absences.gone_tests(current, referee, args.paths, scripts)
     own = selection.in_starting_order(selection.of_shard(scripts, args.shard), referee)
     tasks = scheduler.tasks_for(current, own)
@@ -132,7 +162,9 @@ def _run_tests(
     with contextlib.closing(progress), contextlib.closing(results):
         for result in results:
             run.results.append(result)
-            progress.update(result)
+            progress.update(result, with_output=args.show_output)
+            if args.fail_fast and result.verdict.blocks:
+                return
     run.complete = True
 
 

@@ -39,15 +39,18 @@ class Progress:
         self._stream = stream or sys.stdout
         self._erase = "\r\x1b[K" if _is_terminal(self._stream) else ""
 
-    def update(self, result: Result) -> None:
+    def update(self, result: Result, *, with_output: bool = False) -> None:
         self._done += 1
         count = f"[{self._done}/{self._total}]"
-        if self._erase and not result.verdict.noteworthy:
+        if self._erase and not (result.verdict.noteworthy or with_output):
             line = summary.printable(f"{count} {result.verdict.upper()} {result.label}")
             self._write(line[: shutil.get_terminal_size().columns - 1])
         else:
             note = f"{result.duration:.2f} s" if result.outcome.ran else result.reason
             self._write(f"{count} {_title(result, self._stream)} ({summary.printable(note)})\n")
+        if with_output and result.outcome.ran:
+            lines = summary.printable(result.attempts[0].log).splitlines()
+            self._write("".join(f"| {line}\n" for line in lines))
 
     def close(self) -> None:
         self._write("")

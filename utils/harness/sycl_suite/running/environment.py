@@ -55,9 +55,12 @@ def for_tests(toolchain: Toolchain, runtime: Path | None) -> dict[str, str]:
     env = {
         name: value
         for name, value in os.environ.items()
-        if name not in (*SELECTORS, *ADAPTER_VARIABLES)
+        if name not in (*SELECTORS, *ADAPTER_VARIABLES, "SYCL_SUITE_CASE_PATTERN")
         and (name in _EMULATOR_SETTINGS or not name.startswith("SYCL_EMU_"))
     }
+    if dropped := sorted(n for n in os.environ if n.startswith("SYCL_EMU_") and n not in env):
+        advice = "--emulator-options passes options to the emulator"
+        print(f"sycl-suite: ignoring {', '.join(dropped)}: {advice}", file=sys.stderr)
     if "sycl_emu" in env.get(_DRIVERS, ""):
         del env[_DRIVERS]
     if pinned := locations.pinned_environment():

@@ -70,6 +70,13 @@ def _subject(session: Session, script: Script, device: Device | None, xfail: boo
     )
 
 
+def _has_no_chosen_case(session: Session, attempt: Attempt) -> bool:
+    """A test with no cases at all is left out by a pattern, but not by SYCL_SUITE_CASE."""
+    if not session.run.case or attempt.cases or not (attempt.failures or session.options.case):
+        return False
+    return all("no case ran" in failure.signature for failure in attempt.failures)
+
+
 def _attempts(job: Job, trial: Trial) -> list[Attempt]:
     session, device = job.session, job.device
     attempts: list[Attempt] = []
@@ -84,6 +91,8 @@ def _attempts(job: Job, trial: Trial) -> list[Attempt]:
         # What comes after a hang has to be seen once, and again where the hang is no news.
         spare_limits = trial.hung_on_base() or all(a.outcome is not Outcome.HANG for a in attempts)
         attempt = job.attempt(session.options.timeout or limit, int(spare_limits))
+        if _has_no_chosen_case(session, attempt):
+            return [Attempt(Outcome.SKIPPED, output=f"no case matches '{session.run.case}'")]
         lacking = not attempts and not job.script.is_shipped and lacks.as_skipped(attempt)
         if lacking and not trial.background.used_to_run:
             return [lacking]

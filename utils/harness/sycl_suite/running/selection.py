@@ -1,11 +1,14 @@
-"""Which tests a shard takes, and the order in which tests start."""
+"""Which tests a run takes, and the order in which tests start."""
 
 import argparse
 import re
 from collections.abc import Sequence
 
 from sycl_suite.dialect.script import Script
-from sycl_suite.model import NO_DEVICE, Outcome, Shard
+from sycl_suite.errors import UsageError
+from sycl_suite.model import NO_DEVICE, Outcome, Run, Shard, Verdict
+from sycl_suite.tracker.database import Database
+from sycl_suite.tracker.history import History
 from sycl_suite.verdicts.judge import Judge
 
 #: Compiling SYCL takes about this long for each byte of a test, beyond a fixed start.
@@ -17,6 +20,33 @@ def parse_shard(text: str) -> Shard:
     if not match or not 1 <= int(match[1]) <= int(match[2]):
         raise argparse.ArgumentTypeError(f"'{text}' is not I/N with I from 1 to N, such as 2/4")
     return Shard(int(match[1]), int(match[2]))
+
+
+def parse_filter(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise argparse.ArgumentTypeError(f"'{text}' is no regular expression: {error}") from error
+
+
+def matching(scripts: Sequence[Script], pattern: re.Pattern[str]) -> list[Script]:
+    if not (found := [script for script in scripts if pattern.search(script.name)]):
+        raise UsageError(f"none of the {len(scripts)} tests has '{pattern.pattern}' in its name")
+    return found
+
+
+def failed_last_time(scripts: Sequence[Script], tracker: Database, run: Run) -> list[Script]:
+    """Those whose latest result on one of the run's devices blocked, or lost the device."""
+
+    def failed(script: Script) -> bool:
+        devices = run.devices if script.needs_device else [NO_DEVICE]
+        histories = (History(tracker, script.name, device, run.full) for device in devices)
+        verdicts = (entry.verdict for history in histories for entry in history.latest(1))
+        return any(verdict.blocks or verdict is Verdict.INFRASTRUCTURE for verdict in verdicts)
+
+    if not (found := list(filter(failed, scripts))):
+        raise UsageError("no test ran: none of these failed in its last recorded run")
+    return found
 
 
 def of_shard(scripts: Sequence[Script], shard: Shard | None) -> list[Script]:

@@ -20,7 +20,7 @@ from sycl_suite.dialect.script import Script
 from sycl_suite.dialect.slots import Slot
 from sycl_suite.errors import UsageError
 from sycl_suite.model import Run
-from sycl_suite.running import environment
+from sycl_suite.running import emulator_options, environment
 from sycl_suite.sources.source import Source
 from sycl_suite.toolchain import Toolchain
 
@@ -36,6 +36,9 @@ class Options:
     seed: int | None = None
     full: bool = False
     inject: str = ""
+    #: A pattern for the names of the cases to run.
+    case: str = ""
+    emulator_options: str = ""
     test_mode: Mode = Mode.FULL
     #: Whether compiler commands run just as they are written, with no cache and no shortcuts.
     plain_build: bool = False
@@ -159,9 +162,12 @@ class Session:
         words += [
             word for name, value in given.items() if value for word in (f"--{name}", str(value))
         ]
+        # These values may start with a dash.
+        joined = {"case": options.case, "emulator-options": options.emulator_options}
+        words += [f"--{name}={value}" for name, value in joined.items() if value]
         words += ["--full"] * run.full + ["--plain-build"] * options.plain_build
         variables = {
-            "SYCL_SUITE_CASE": run.case,
+            "SYCL_SUITE_CASE": "" if options.case else run.case,
             "SYCL_SUITE_RUNTIME": self._inherited("SYCL_SUITE_RUNTIME"),
         }
         settings = [f"{name}={value}" for name, value in variables.items() if value]
@@ -183,6 +189,11 @@ def start(options: Options, devices_option: str = "--devices ") -> Session:
     chosen = toolchain.resolve(options.toolchain)
     prefix = options.runtime or runtime.prefix()
     env = environment.for_tests(chosen, prefix)
+    if options.emulator_options:
+        env |= emulator_options.variables(options.emulator_options, env)
+    if options.case:
+        env.pop("SYCL_SUITE_CASE", None)
+        env["SYCL_SUITE_CASE_PATTERN"] = options.case
     if options.test_mode is Mode.BUILD_ONLY and wanted:
         devices = [stand_in(name, prefix) for name in wanted]
     else:
@@ -197,9 +208,10 @@ def start(options: Options, devices_option: str = "--devices ") -> Session:
         full=options.full,
         inject=options.inject,
         only="" if options.test_mode is Mode.FULL else options.test_mode.value,
-        case=os.environ.get("SYCL_SUITE_CASE", ""),
+        case=options.case or os.environ.get("SYCL_SUITE_CASE", ""),
+        topology=env.get("SYCL_EMU_TOPOLOGY", ""),
     )
-    if run.case:
+    if run.case and not options.case:
         print(f"sycl-suite: SYCL_SUITE_CASE is set: only '{run.case}' runs", file=sys.stderr)
     return Session(options, chosen, prefix, env, devices, run)
 

@@ -206,3 +206,13 @@ def test_odd_but_legal_tests_run(machine):
     machine.write(os.fsdecode(b"lat\xe9.test"), "RUN: true")
     machine.write("exec.test", "RUN: export A=1; exec true")
     assert [result["verdict"] for result in machine.run().results] == ["pass", "pass"]
+
+
+def test_a_pattern_chooses_cases_and_has_to_match_one(machine, crashing):
+    machine.write("plain.test", "RUN: true")
+    results = crashing("--case=*IR*", some="SECOND=store")
+    assert verdicts(results) == {"plain": "skipped", "some": "pass"}
+    assert [case["name"] for case in results["some"]["attempts"][0]["cases"]] == ["FIRST", "THIRD"]
+    (machine.tests / "plain.test").unlink()
+    for ran in (machine.run("--case=FOURTH"), machine.run(SYCL_SUITE_CASE="FOURTH")):
+        assert (ran.status, "no case matches 'FOURTH'" in ran.text) == (2, True)
