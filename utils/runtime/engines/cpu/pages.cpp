@@ -14,7 +14,7 @@ namespace {
 constexpr std::uint64_t page = 4096, hugePage = 2 << 20;
 /// From this size on a block is a mapping of its own, whose pages may be replaced. Smaller ones are
 /// better off on huge pages, which a copy on write cannot have.
-constexpr std::uint64_t leastMappedBytes = 64 << 20;
+constexpr std::uint64_t leastMappedBytes = 256 << 20;
 /// How often the file of a fill is mapped over its range.
 constexpr std::uint64_t mappingsPerFill = 64;
 

@@ -56,11 +56,11 @@ Region Regions::classify(Value *pointer) const {
   if (pointer->getType()->getPointerAddressSpace() == LocalSpace ||
       (root && primitiveOf(root) == Primitive::LocalMemory))
     return {Region::Local};
-  if (!root)
+  if (!root || isa<Constant>(root))
     return {Region::Unknown, pointer};
   if (variables.contains(root))
     return {Region::Variable, root};
-  if (isa<AllocaInst, Constant>(root) || primitiveOf(root))
+  if (isa<AllocaInst>(root) || primitiveOf(root))
     return {};
   const std::optional<std::uint64_t> offset = argumentOffsetOf(root);
   if (!offset || *offset % sizeof(std::uint64_t) != 0)

@@ -177,13 +177,14 @@ Shadow ShadowValues::ofOperation(Emitter &emit, Instruction &instruction) const 
 }
 
 Expr ShadowValues::outcomeBy(Emitter &emit, Instruction &instruction, const Shadow &result) const {
-  if (isComparison(instruction))
+  if (isComparison(instruction) && isa<CmpInst>(instruction))
     return emit(result.tags);
   if (auto *select = dyn_cast<SelectInst>(&instruction))
     return emit(select->getCondition())
         .choose(outcomeOf(emit, select->getTrueValue()), outcomeOf(emit, select->getFalseValue()))
         .apply(Intrinsic::umax, outcomeOf(emit, select->getCondition()));
-  Expr outcome = emit(emit.getInt8(0));
+  Expr outcome = isComparison(instruction) ? anyTag(tagsToUse(emit, instruction.getOperand(1)))
+                                           : emit(emit.getInt8(0));
   for (Value *operand : instruction.operands())
     if (taint.comparisonBehind(operand))
       outcome = outcome.apply(Intrinsic::umax, outcomeOf(emit, operand));

@@ -116,8 +116,9 @@ void markSources(Kernel &kernel, Function &function) {
         start && start->getIntrinsicID() == Intrinsic::lifetime_start)
       lifetimeStarts[start->getArgOperand(0)->stripPointerCasts()].push_back(instruction);
     markUndefOperands(kernel, *instruction);
-    if (isa<CmpInst>(instruction) && !instruction->getType()->isVectorTy() &&
-        !copiesBool(*instruction))
+    const bool decides = instruction->getOpcode() == Instruction::FDiv ||
+                         (isa<CmpInst>(instruction) && !copiesBool(*instruction));
+    if (decides && !instruction->getType()->isVectorTy())
       instruction->setMetadata(comparisonMark, MDNode::get(function.getContext(), {}));
   }
   for (AllocaInst *variable : allOf<AllocaInst>(function))

@@ -9,7 +9,8 @@ namespace emu::uninitialised {
 void markSources(Kernel &kernel, llvm::Function &function);
 
 /// Whether the program compares scalars here. The optimiser turns branches into arithmetic on such
-/// outcomes, so one that reaches memory is reported as the branch would have been.
+/// outcomes, so one that reaches memory is reported as the branch would have been. A division of
+/// floating-point scalars counts as one too, as an optimiser may do it on speculation.
 bool isComparison(const llvm::Instruction &instruction);
 
 bool isSource(const llvm::Value *value);

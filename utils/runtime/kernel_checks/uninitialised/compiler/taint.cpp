@@ -95,7 +95,8 @@ Taint::Facts Taint::infer(Instruction &instruction) const {
   result.bitwise |=
       instruction.isBitwiseLogicOp() || instruction.isShift() || packsMask || choosesBlindly;
   result.bitwise &= result.tainted && isBytes(type);
-  if (result.tainted && isComparison(instruction))
+  if (isComparison(instruction) &&
+      (isa<CmpInst>(instruction) ? result.tainted : facts.contains(instruction.getOperand(1))))
     result.comparison = &instruction;
   if (type->isVectorTy() || type->isAggregateType())
     result.comparison = nullptr;

@@ -108,9 +108,11 @@ private:
     for (const OperandUse &use : usesBy(instruction))
       if (taint.needsShadow(use.value))
         check(emit, values.tagsToUse(emit, use.value), use.kind, instruction);
-    if (Value *stored = taint.storedOutcome(instruction))
-      check(emit, values.outcomeOf(emit, stored), UseKind::Comparison,
-            *taint.comparisonBehind(stored));
+    if (Value *stored = taint.storedOutcome(instruction)) {
+      const Instruction &decider = *taint.comparisonBehind(stored);
+      check(emit, values.outcomeOf(emit, stored),
+            isa<CmpInst>(decider) ? UseKind::Comparison : UseKind::Divisor, decider);
+    }
   }
 
   Kernel &kernel;

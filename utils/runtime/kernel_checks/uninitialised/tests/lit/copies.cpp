@@ -128,7 +128,7 @@ int main(int argc, char **argv) {
   });
 
   for (const auto kind : {device, sycl::usm::alloc::host, sycl::usm::alloc::shared})
-    for (const std::size_t size : {100UL, (64UL << 20) + 100})
+    for (const std::size_t size : {100UL, (256UL << 20) + 100})
       cases.run(
           "new-usm " + std::to_string(int(kind)) + " " + std::to_string(size), [&](suite::Case &c) {
             const suite::Usm<char> fresh(size, kind), seen(3);

@@ -87,6 +87,13 @@ int main(int argc, char **argv) {
     forItems([=](int i) { out[i] = 1000 / in[i]; });
   });
 
+  // CHECK-LABEL: twins real-divisor
+  // CHECK: error: uninitialised: a divisor depends on an uninitialised value
+  twins.add("real-divisor", [](int fault) {
+    int *in = ones(fault), *dividends = ones(items), *out = ones(0);
+    forItems([=](int i) { out[i] = static_cast<int>(1e-9F * dividends[i] / in[i]); });
+  });
+
   // CHECK-LABEL: twins through-copies-and-kernels
   // CHECK: work-item: (31, 0, 0)
   // CHECK: origin: never-written device USM or buffer of 132 bytes
