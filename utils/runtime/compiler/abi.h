@@ -38,6 +38,12 @@ struct LaunchHeader {
   std::uint32_t localBytes;
 };
 
+/// An argument of printf on the CPU, or one element of a vector. A real number is a double.
+struct PrintedValue {
+  std::uint64_t bits;
+  std::uint64_t size; ///< In bytes: 4 or 8.
+};
+
 /// The operands of __devicelib_assert_fail, in their order.
 struct FailedAssertion {
   std::uint64_t expression, file, line, function;

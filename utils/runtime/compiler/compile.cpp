@@ -5,6 +5,7 @@
 #include "compiler/cpu/stages.h"
 #include "compiler/faults/inject.h"
 #include "compiler/lowering/lowering.h"
+#include "compiler/matrix/matrices.h"
 #include "compiler/module/isolate.h"
 #include "compiler/ptx/ptx.h"
 
@@ -32,6 +33,7 @@ std::string compileKernel(std::string_view bitcode, const Request &request, LLVM
   Kernel kernel{module, request.variant};
   try {
     isolate(kernel, request.kernel);
+    lowerMatrices(kernel);
     prepareChecks(kernel);
     // At -O0, operands that have to be constants are still in variables.
     simplifyKeepingLoads(kernel, backend, "function(sroa,instsimplify,simplifycfg)");

@@ -3,6 +3,7 @@
 #include "compiler/esimd/table.h"
 #include "compiler/lowering/arithmetic.h"
 #include "compiler/lowering/call.h"
+#include "compiler/lowering/contraction.h"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -25,15 +26,6 @@ const Builtins &builtins() {
     return all;
   }();
   return table;
-}
-
-/// The key in the table: `_Z29__spirv_ConvertFToS_Rint4_rteDv4_f` gives `ConvertFToS`.
-StringRef builtinName(StringRef symbol) {
-  std::size_t length = 0;
-  if (symbol.consume_front("_Z") && !symbol.consumeInteger(10, length))
-    symbol = symbol.take_front(length);
-  symbol.consume_front("__spirv_");
-  return symbol.split("_R").first;
 }
 
 const Lowering *findLowering(StringRef symbol) {
@@ -131,6 +123,14 @@ Value *ignore(Call &call) {
   return call.type()->isVoidTy() ? nullptr : Constant::getNullValue(call.type());
 }
 
+StringRef builtinName(StringRef symbol) {
+  std::size_t length = 0;
+  if (symbol.consume_front("_Z") && !symbol.consumeInteger(10, length))
+    symbol = symbol.take_front(length);
+  symbol.consume_front("__spirv_");
+  return symbol.split("_R").first;
+}
+
 bool isBuiltin(StringRef symbol) {
   return symbol.starts_with("llvm.") || symbol.contains("__spirv_") ||
          symbol.contains(invokeSimd) || findLowering(symbol);
@@ -141,6 +141,7 @@ bool overridesDefinition(StringRef symbol) { return symbol == "__devicelib_asser
 void lowerBuiltins(Kernel &kernel) {
   if (kernel.code.esimd)
     prepareEsimd(kernel);
+  fuseProducts(kernel);
   for (CallInst *call : allOf<CallInst>(*kernel.body))
     lowerCall(kernel, *call);
   for (Instruction *instruction : allOf(*kernel.body))

@@ -6,7 +6,16 @@ using namespace llvm;
 namespace emu {
 namespace {
 
-/// Packs the arguments as CUDA's vprintf wants them; the CPU engine reads the same layout.
+SmallVector<Value *> asPrintedValues(Emitter &emit, ArrayRef<Value *> values) {
+  SmallVector<Value *> fields;
+  for (Value *value : values) {
+    const Expr bits = emit(value).asInteger();
+    fields.append({bits.resized(64), emit.int64(bits.bits() / 8)});
+  }
+  return fields;
+}
+
+/// CUDA's vprintf wants the arguments packed, each at its own alignment.
 Value *lowerPrintf(Call &call) {
   SmallVector<Value *> values;
   for (unsigned operand = 1; operand < call.size(); ++operand)
@@ -21,6 +30,8 @@ Value *lowerPrintf(Call &call) {
       else
         throw Unsupported("printf of a structure");
     }
+  if (call.kernel.variant.target != ptxTarget)
+    values = asPrintedValues(call, values);
   SmallVector<Type *> types;
   for (const Value *value : values)
     types.push_back(value->getType());

@@ -31,8 +31,10 @@ void forgetPromises(Function &function) {
         AttributeMask().addAttribute(Attribute::NoAlias).addAttribute(Attribute::Dereferenceable));
   for (Instruction *instruction : allOf(function)) {
     instruction->dropDbgRecords();
-    if (isa<FPMathOperator>(instruction))
-      instruction->copyFastMathFlags(FastMathFlags());
+    if (FastMathFlags kept; isa<FPMathOperator>(instruction)) {
+      kept.setAllowContract(instruction->hasAllowContract());
+      instruction->copyFastMathFlags(kept);
+    }
     if (const auto *intrinsic = dyn_cast<IntrinsicInst>(instruction);
         intrinsic && intrinsic->isAssumeLikeIntrinsic()) {
       const bool passesOn = intrinsic->getIntrinsicID() == Intrinsic::ptr_annotation;

@@ -8,8 +8,9 @@
 namespace emu {
 namespace {
 
-int print(const Group *, std::uint64_t format, const std::byte *arguments, std::uint32_t size) {
-  const std::string line = formatPrintf(reachable<const char>(format), {arguments, size});
+int print(const Group *, std::uint64_t format, const PrintedValue *arguments, std::uint32_t size) {
+  const std::string line =
+      formatPrintf(reachable<const char>(format), {arguments, size / sizeof *arguments});
   std::fwrite(line.data(), 1, line.size(), stdout);
   std::fflush(stdout);
   return 0;

@@ -10,8 +10,6 @@ namespace emu {
 /// Null if there is no hook of that name.
 void *findHook(std::string_view name);
 
-/// The text of a printf call. Each argument lies at its natural alignment, as an int, a long or a
-/// double, and a vector as its elements.
-std::string formatPrintf(std::string_view format, std::span<const std::byte> arguments);
+std::string formatPrintf(std::string_view format, std::span<const PrintedValue> arguments);
 
 } // namespace emu

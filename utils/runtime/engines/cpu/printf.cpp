@@ -3,27 +3,27 @@
 #include "engines/cpu/hooks.h"
 
 #include <cstdio>
-#include <cstring>
 
 namespace emu {
 namespace {
 
+/// Each argument is taken at its own width, whatever the format says.
 class ArgumentReader {
 public:
-  explicit ArgumentReader(std::span<const std::byte> bytes) : bytes(bytes) {}
+  explicit ArgumentReader(std::span<const PrintedValue> values) : values(values) {}
 
-  /// Zero once the arguments have run out.
-  template <typename T> T next() {
-    T value{};
-    at = alignUp(at, sizeof value);
-    if (at + sizeof value <= bytes.size())
-      std::memcpy(&value, &bytes[at], sizeof value);
-    at += sizeof value;
-    return value;
+  std::uint64_t nextUnsigned() { return next().bits; }
+
+  std::int64_t nextSigned() {
+    const PrintedValue value = next();
+    return value.size == sizeof(int) ? static_cast<int>(value.bits) : std::int64_t(value.bits);
   }
 
 private:
-  std::span<const std::byte> bytes;
+  /// Zero once the arguments have run out.
+  PrintedValue next() { return at < values.size() ? values[at++] : PrintedValue{}; }
+
+  std::span<const PrintedValue> values;
   std::size_t at = 0;
 };
 
@@ -37,26 +37,28 @@ std::string convert(const std::string &flags, std::string_view length, char type
                     ArgumentReader &arguments) {
   const auto isOneOf = [&](std::string_view types) { return types.find(type) != types.npos; };
   if (isOneOf("aAeEfFgG"))
-    return formatted(flags + type, arguments.next<double>());
+    return formatted(flags + type, std::bit_cast<double>(arguments.nextUnsigned()));
   if (type == 's') {
-    const char *text = reachable<const char>(arguments.next<std::uint64_t>());
+    const char *text = reachable<const char>(arguments.nextUnsigned());
     return formatted(flags + type, text ? text : "(null)");
   }
   if (type == 'p')
-    return formatted(flags + type, arguments.next<void *>());
+    return formatted(flags + type, reinterpret_cast<void *>(arguments.nextUnsigned()));
   if (!isOneOf("cdiouxX"))
     return type == '%' ? "%" : flags + type;
   if (length == "hl")
     length = "";
   if (length.empty() || length[0] == 'h')
-    return formatted(flags + std::string(length.substr(0, 2)) + type, arguments.next<int>());
-  return formatted(flags + "ll" + type, arguments.next<long long>());
+    return formatted(flags + std::string(length.substr(0, 2)) + type,
+                     static_cast<int>(arguments.nextSigned()));
+  return formatted(flags + "ll" + type,
+                   isOneOf("di") ? arguments.nextSigned() : arguments.nextUnsigned());
 }
 
 } // namespace
 
-std::string formatPrintf(std::string_view format, std::span<const std::byte> bytes) {
-  ArgumentReader arguments(bytes);
+std::string formatPrintf(std::string_view format, std::span<const PrintedValue> values) {
+  ArgumentReader arguments(values);
   const auto takeUpTo = [&](std::size_t end) {
     const std::string_view taken = format.substr(0, end);
     format.remove_prefix(taken.size());
@@ -70,7 +72,8 @@ std::string formatPrintf(std::string_view format, std::span<const std::byte> byt
   while (!takeUpTo(1).empty()) {
     std::string flags = "%";
     for (const char c : takeAny("-+ #.*0123456789"))
-      flags += c == '*' ? std::to_string(arguments.next<int>()) : std::string(1, c);
+      flags +=
+          c == '*' ? std::to_string(static_cast<int>(arguments.nextSigned())) : std::string(1, c);
     const int elements =
         takeAny("v").empty() ? 1 : std::atoi(std::string(takeAny("0123456789")).c_str());
     const std::string_view length = takeAny("hljztL");

@@ -2,25 +2,31 @@
 
 #include <gtest/gtest.h>
 
+#include <cstring>
+
 namespace emu {
 namespace {
 
-template <typename Arguments> std::string printed(const char *format, const Arguments &arguments) {
-  return formatPrintf(format, std::as_bytes(std::span(&arguments, 1)));
+PrintedValue printedValue(auto argument) {
+  PrintedValue value{0, sizeof argument};
+  std::memcpy(&value.bits, &argument, sizeof argument);
+  return value;
 }
 
-TEST(Printf, ReadsEachArgumentAtItsAlignment) {
-  const struct {
-    int width = 6;
-    double real = 2.5;
-    int byte = 0x1ff;
-    long wide = -(1L << 40);
-  } arguments;
-  EXPECT_EQ(printed("%*.2f|%hhx|%ld|%%", arguments), "  2.50|ff|-1099511627776|%");
+std::string printed(const char *format, auto... arguments) {
+  return formatPrintf(format, std::array{printedValue(arguments)...});
+}
+
+TEST(Printf, FollowsTheFormat) {
+  EXPECT_EQ(printed("%*.2f|%hhx|%ld|%%", 6, 2.5, 0x1ff, -(1L << 40)), "  2.50|ff|-1099511627776|%");
+}
+
+TEST(Printf, TakesEachArgumentAtItsOwnWidth) {
+  EXPECT_EQ(printed("%d %d %ld %lx %d", 1L << 40 | 1, 2, -3, -1, 5), "1 2 -3 ffffffff 5");
 }
 
 TEST(Printf, SeparatesTheElementsOfAVector) {
-  EXPECT_EQ(printed("(%02v4hld)", std::array{1, 2, 3, 40}), "(01,02,03,40)");
+  EXPECT_EQ(printed("(%02v4hld)", 1, 2, 3, 40), "(01,02,03,40)");
 }
 
 TEST(Printf, NeverReadsPastItsArgumentsOrWrites) {
