@@ -6,7 +6,7 @@
 // RUN: %{run} %t.out
 // RUN: %{build} -fno-sycl-esimd-force-stateless-mem -O0 -g -o %t.O0.out
 // RUN: %{run} %t.O0.out
-// RUN: %if emulator %{ %{run} not env SYCL_EMU_INJECT=barrier-dropped %t.out | FileCheck %s %}
+// RUN: %if emulator %{ %{run} not env -u SYCL_EMU_SEED SYCL_EMU_INJECT=barrier-dropped %t.out | FileCheck %s %}
 // CHECK: CASE local accessors: fail
 
 #include "Inputs/properties.hpp"
