@@ -37,20 +37,25 @@ def _compile(card: str, module: Path) -> subprocess.CompletedProcess[str]:
     return _call("compile", *words, folder=module)
 
 
+def _refusal(card: str, module: Path) -> str:
+    """Empty if it compiles."""
+    if not (done := _compile(card, module)).returncode:
+        return ""
+    complaints = [line for line in done.stdout.splitlines() if _COMPLAINT.search(line)]
+    why = complaints[0] if complaints else f"it ended with status {done.returncode}"
+    lines = [f"ocloc: error: {why.strip().removeprefix('error: ')}", f"$ {shlex.join(done.args)}"]
+    return "\n".join([*lines, *(f"  | {line}" for line in done.stdout.splitlines() if line), ""])
+
+
 def main(card: str, folder: Path) -> int:
     modules = sorted(options.parent for options in folder.glob("*/options"))
     refused = 0
     for module in modules:
         # The folder lasts for one run, and another attempt need not ask again.
-        accepted = module / "accepted"
-        if accepted.exists() or not (done := _compile(card, module)).returncode:
-            accepted.touch()
-            continue
-        refused += 1
-        complaints = [line for line in done.stdout.splitlines() if _COMPLAINT.search(line)]
-        why = complaints[0] if complaints else f"it ended with status {done.returncode}"
-        print(f"ocloc: error: {why.strip()}\n$ {shlex.join(done.args)}")
-        print(*(f"  | {line}" for line in done.stdout.splitlines()), sep="\n")
+        if not (answer := module / "refusal").exists():
+            answer.write_text(_refusal(card, module))
+        refused += bool(answer.stat().st_size)
+        print(answer.read_text(), end="")
     print(f"ocloc compiled {len(modules) - refused} of {len(modules)} modules for {card}")
     return int(refused > 0)
 
