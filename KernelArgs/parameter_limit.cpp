@@ -6,8 +6,9 @@
 
 #include "Inputs/echo.hpp"
 
+// The words come first, and so give the parameter its type. parameter_limit_bytes.cpp has bytes.
 template <std::size_t Size> union Block {
-  long first;
+  long words[Size / sizeof(long)];
   unsigned char bytes[Size];
 };
 
