@@ -1,7 +1,8 @@
 // The rule of parameter_limit.cpp, for an array of bytes.
 //
-// XFAIL: gpu-intel-dg2 || arch-intel_gpu_bmg_g21
-// XFAIL-TRACKER: docs/toolchain-defects.md, "Kernel inputs exceed total register size"
+// XFAIL: ocloc-device
+// XFAIL: !emulator && (gpu-intel-pvc || gpu-intel-dg2 || arch-intel_gpu_bmg_g21)
+// XFAIL-TRACKER: docs/cards.md, "Kernel inputs exceed total register size"
 // RUN: %{build} -o %t.out
 // RUN: %{run} %t.out
 

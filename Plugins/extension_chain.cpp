@@ -5,7 +5,7 @@
 // REQUIRES: level_zero, level_zero_dev_kit, ur-loader
 // UNSUPPORTED: level_zero_v2_adapter, dpcpp-2024, dpcpp-2025.0, dpcpp-2025.1, dpcpp-2025.2
 // RUN: %clangxx %{suite-include} -isystem %{sycl_include} -isystem %{sycl_include}/sycl %s \
-// RUN:   %level_zero_options %threads_lib -ldl -L %sycl_libs_dir -lur_loader -o %t.out
+// RUN:   %level_zero_options %threads_lib -ldl %{ur_options} -o %t.out
 // RUN: %{run} %t.out
 
 #include "Inputs/observe.hpp"

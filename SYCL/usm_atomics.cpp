@@ -80,12 +80,16 @@ template <typename T> std::vector<T> afterEachStep() {
   return values;
 }
 
-template <typename T> bool supported(suite::Case &c) {
+template <typename T> bool supported(suite::Case &c, alloc kind) {
+  // Ponte Vecchio answers an atomic on host memory with a page fault.
+  if (kind == alloc::host &&
+      !suite::needs(c, sycl::aspect::usm_atomic_host_allocations, "usm_atomic_host_allocations"))
+    return false;
   return sizeof(T) == 4 || suite::needs(c, sycl::aspect::atomic64, "atomic64");
 }
 
 template <typename T> void operations(suite::Case &c, alloc kind) {
-  if (!supported<T>(c))
+  if (!supported<T>(c, kind))
     return;
   const suite::Usm<T> cells(steps<T>, kind), returned(steps<T>);
   upload(std::vector<T>(steps<T>, start<T>), cells);
@@ -103,7 +107,7 @@ template <typename T> void operations(suite::Case &c, alloc kind) {
 
 /// Each work-item draws a number from a counter in USM, and one from a counter in local memory.
 template <typename T> void contention(suite::Case &c, alloc kind) {
-  if (!supported<T>(c))
+  if (!supported<T>(c, kind))
     return;
   const suite::Usm<T> counter(1, kind), global(items), local(items);
   upload({start<T>}, counter);

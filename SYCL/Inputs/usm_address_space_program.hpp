@@ -39,6 +39,9 @@ void expect(suite::Case &c, Kernel kernel, Expected expected) {
 }
 
 template <address_space Space, address_space AtomicSpace> void addAtomically(suite::Case &c) {
+  if (Space == hostSpace &&
+      !suite::needs(c, sycl::aspect::usm_atomic_host_allocations, "usm_atomic_host_allocations"))
+    return;
   using Atomic =
       sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device, AtomicSpace>;
   expect<Space>(
