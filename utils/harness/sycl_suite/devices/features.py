@@ -51,7 +51,7 @@ _NEVER = (
     *("windows", "system-windows", "system-darwin", "cl_options", "false", "O0", "preview-mode"),
     *("spirv-backend", "new-offload-model", "enable-perf-tests", "igc-dev", "dump_ir", "ze_debug"),
     *("hip_amd", "hip_nvidia", "hip_options", "cuda_options", "pdtracker", "fusion"),
-    *("matrix", "matrix-fp16", "matrix-tf32", "matrix-xmx8"),
+    *("matrix", "matrix-fp16", "matrix-tf32", "matrix-xmx8", "TEMPORARY_DISABLED"),
 )
 _NAMES = {
     *_KINDS.values(),
