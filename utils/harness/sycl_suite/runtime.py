@@ -10,6 +10,17 @@ from sycl_suite import locations
 from sycl_suite.errors import UsageError
 from sycl_suite.files import locked
 
+#: What ninja says with nothing to do, and CMake of the files that a pull has added.
+_CHATTER = (
+    "ninja: Entering",
+    "ninja: no work",
+    "-- ",
+    "[0/",
+    "The following files",
+    "  +/",
+    "  -/",
+)
+
 
 def prefix() -> Path | None:
     """The folder that holds bin/sycl-emu, up to date; None if there is no runtime."""
@@ -65,7 +76,7 @@ def _step(command: list[str]) -> None:
         command, env=env, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, errors="replace"
     ) as process:
         for line in process.stdout or ():
-            if not line.startswith(("ninja: Entering", "ninja: no work", "-- ", "[0/")):
+            if not line.startswith(_CHATTER):
                 sys.stderr.write(line)
     if process.returncode:
         raise UsageError("the reference runtime did not build: see above")

@@ -8,7 +8,8 @@ from sycl_suite import arguments
 from sycl_suite.reports import summary, terminal
 from sycl_suite.statistics import what_clean_runs_prove
 from sycl_suite.tracker import database
-from sycl_suite.tracker.history import Entry, History
+from sycl_suite.tracker.entries import Entry
+from sycl_suite.tracker.history import History
 from sycl_suite.tracker.survey import Catalogue
 from sycl_suite.verdicts import known_issues
 

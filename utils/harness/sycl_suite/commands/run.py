@@ -25,7 +25,7 @@ from sycl_suite.running.journal import Journal
 from sycl_suite.running.session import Session
 from sycl_suite.tracker import baseline
 from sycl_suite.tracker.database import Database
-from sycl_suite.tracker.history import short
+from sycl_suite.tracker.entries import short
 from sycl_suite.verdicts import judge
 
 

@@ -10,7 +10,8 @@ from sycl_suite.model import UNKNOWN_DEVICE, Attempt, Excuse, Failure, Outcome, 
 from sycl_suite.reports.summary import printable
 from sycl_suite.statistics import Rate
 from sycl_suite.tracker import database
-from sycl_suite.tracker.history import Entry, History
+from sycl_suite.tracker.entries import Entry
+from sycl_suite.tracker.history import History
 from sycl_suite.tracker.survey import Catalogue
 from sycl_suite.verdicts import known_issues, sampling
 from sycl_suite.verdicts.known_issues import KnownIssue, literal

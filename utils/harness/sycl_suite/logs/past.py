@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 
 from sycl_suite.model import Attempt, Outcome, Result, Run, Verdict
-from sycl_suite.tracker.history import Entry, History
+from sycl_suite.tracker.entries import Entry
+from sycl_suite.tracker.history import History
 from sycl_suite.verdicts.commands import Commands
 
 #: A flake is excused this many times in a row. A 10% flake gets past it once in 100 failures.

@@ -9,7 +9,8 @@ import jinja2
 from sycl_suite.model import Attempt, Result, Run, day
 from sycl_suite.reports import summary
 from sycl_suite.tracker.database import Database
-from sycl_suite.tracker.history import Entry, History, Rates
+from sycl_suite.tracker.entries import Entry
+from sycl_suite.tracker.history import History, Rates
 
 _STRIP_LENGTH = 24
 

@@ -16,7 +16,7 @@ from sycl_suite.model import (
     day,
 )
 from sycl_suite.statistics import Rate, chance_of_so_many
-from sycl_suite.tracker.history import short
+from sycl_suite.tracker.entries import short
 from sycl_suite.verdicts import signatures
 
 _SHOWN_CAUSES = 3

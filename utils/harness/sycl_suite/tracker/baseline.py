@@ -7,7 +7,8 @@ from sycl_suite import git
 from sycl_suite.errors import UsageError
 from sycl_suite.model import NO_DEVICE, UNKNOWN_DEVICE, Role, Run, release_of
 from sycl_suite.tracker.database import Database
-from sycl_suite.tracker.history import Entry, History
+from sycl_suite.tracker.entries import Entry
+from sycl_suite.tracker.history import History
 
 LAST = "last"
 #: A test's result is looked for at this many revisions of the base branch, at most.

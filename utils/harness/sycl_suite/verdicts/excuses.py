@@ -56,7 +56,7 @@ class Excuses:
                 first = next(filter(issue.shows_in, self.attempts))
                 yield sampling.new_seed(self.attempts, first.seed)
         for precedent in self._precedents:
-            yield from precedent.seed_to_try(self.attempts) or ()
+            yield from precedent.seeds_to_try(self.attempts)
 
     @cached_property
     def _least_extent(self) -> dict[Failure, int]:

@@ -7,15 +7,9 @@ from dataclasses import dataclass, field, replace
 from sycl_suite.model import STOPPED, Attempt, Case, CaseOutcome, Failure, Outcome
 from sycl_suite.supervision import backtrace
 from sycl_suite.supervision.events import Events, Finding
-from sycl_suite.verdicts import messages, signatures
+from sycl_suite.verdicts import case_lines, messages, signatures
+from sycl_suite.verdicts.signatures import identity
 
-_CASE = re.compile(
-    r"^(?:# \| )?CASE (?P<name>.+?): (?P<outcome>pass|fail|skip)(?: \((?P<reason>.*)\))?\r?$",
-    re.MULTILINE,
-)
-#: `normalise` leaves the sign and the point of a long number, which vary with its value.
-_ANY_NUMBER = re.compile(r"(?<!\w)-?N(?:\.N)*(?:e[-+]N)?\b")
-_MORE = re.compile(r"and (\d{1,18}) more(?: like: (.*))?")
 _FINDING = re.compile(r"sycl-emu: error: (?:([\w-]+): )?(.*)((?:\n(?:# \| )?  .*)*)")
 _KERNEL = re.compile(r"^(?:# \| )?  kernel: (.*)", re.MULTILINE)
 #: The emulator reports these at once, where a real device would hang.
@@ -34,12 +28,6 @@ _NOT_EXECUTED = (126, 127)
 _MOST_FAILURES = 20_000
 _GRAVEST_FIRST = (Outcome.DEVICE_LOST, Outcome.HANG, Outcome.CRASH, Outcome.BUILD_ERROR)
 _WEIGHT = {CaseOutcome.SKIP: 0, CaseOutcome.PASS: 1, CaseOutcome.FAIL: 2}
-
-
-def identity(*parts: str) -> str:
-    """A signature of several parts, each of which keeps its own room."""
-    normalised = (_ANY_NUMBER.sub("N", signatures.normalise(part)) for part in parts)
-    return " | ".join(filter(None, normalised))
 
 
 def examine(attempt: Attempt) -> Attempt:
@@ -100,10 +88,12 @@ class Command:
     def examine(self) -> tuple[list[Case], list[Failure]]:
         output = signatures.ESCAPES.sub("", self.output)
         findings = self._findings(output)
-        cases, failures, rest = _cases(_FINDING.sub("", output), self.events.running_case)
+        cases, failures, rest = case_lines.read(_FINDING.sub("", output), self.events.running_case)
         if not cases and self.given_cases:
             cases, rest = self.given_cases, "" if self.outcome is Outcome.FAIL else rest
-            failures = [f for case in cases for f in _of_case(case, case.detail.splitlines())]
+            failures = [
+                f for case in cases for f in case_lines.failures_of(case, case.detail.splitlines())
+            ]
         if not self.outcome.ran:
             return cases, []
         if self.outcome is Outcome.PASS:
@@ -216,49 +206,3 @@ def _of_finding(finding: Finding) -> Failure:
     outcome = Outcome.HANG if finding.kind in _PROVEN_HANGS else Outcome.FAIL
     signature = identity(words, finding.kernel and f"in {backtrace.short_name(finding.kernel)}")
     return Failure(outcome, signature, finding.case, words)
-
-
-def _cases(output: str, running: str) -> tuple[list[Case], list[Failure], str]:
-    """The cases, their messages, and the output that belongs to none of them."""
-    cases, stray, start = [], [], 0
-    failures: list[Failure] = []
-    for line in _CASE.finditer(output):
-        case = Case(line["name"], CaseOutcome(line["outcome"]), line["reason"] or "")
-        printed, start = output[start : line.start()], line.end()
-        if case.outcome is CaseOutcome.FAIL:
-            own, others = _own_lines(case.name, printed)
-            # That a child threw is said by its crash, which is a failure of its own.
-            stray_errors = (
-                m for m in messages.troubles(others) if not m.startswith("terminate called")
-            )
-            said = [*own, *stray_errors] or [case.detail or "no output"]
-            case.detail = "\n".join(said)
-            failures += _of_case(case, said)
-        elif "Sanitizer" in printed or "runtime error" in printed:
-            stray += messages.SANITIZER.findall(printed)
-        cases.append(case)
-    rest = output[start:]
-    if running:
-        own, rest = _own_lines(running, rest)
-        cases.append(Case(running, CaseOutcome.FAIL, "\n".join(own)))
-        failures += _of_case(cases[-1], own)
-    return cases, failures, "\n".join([*stray, rest])
-
-
-def _own_lines(name: str, printed: str) -> tuple[list[str], str]:
-    """The lines that start with the case's name, without it; and the others."""
-    prefix = f"{name}: "
-    lines = [line.removeprefix("# | ") for line in printed.splitlines()]
-    own = [line.removeprefix(prefix) for line in lines if line.startswith(prefix)]
-    return own, "\n".join(line for line in lines if not line.startswith(prefix))
-
-
-def _of_case(case: Case, said: list[str]) -> Iterator[Failure]:
-    previous = "no output"
-    for message in said if case.outcome is CaseOutcome.FAIL else ():
-        count = messages.extent(message)
-        if more := _MORE.fullmatch(message):
-            message, count = more[2] or previous, int(more[1])
-        previous, reported = message, not messages.SANITIZER.search(message)
-        signature = identity(message) or "no output"
-        yield Failure(Outcome.FAIL, signature, case.name, message, count, reported=reported)

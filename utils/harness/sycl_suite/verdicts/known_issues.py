@@ -20,7 +20,7 @@ from sycl_suite.files import locked, write_atomically
 from sycl_suite.model import Attempt, CaseOutcome, Failure, Outcome, release_of
 from sycl_suite.statistics import percent, runs_needed
 from sycl_suite.toolchain import PINNED_RELEASE, rank
-from sycl_suite.verdicts.failures import identity
+from sycl_suite.verdicts.signatures import identity
 
 VERSION = 1
 DEFAULT_FILE = locations.ROOT / "known-issues.toml"

@@ -1,13 +1,14 @@
 """Earlier results that show a failure to be older than the change, unless it has become worse."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from sycl_suite.model import Attempt, Excuse, Failure, Outcome, Role, Run, Verdict, release_of
 from sycl_suite.statistics import Rate, chance_at_rate, chance_of_so_many
 from sycl_suite.tracker.baseline import Base
-from sycl_suite.tracker.history import Entry, History
+from sycl_suite.tracker.entries import Entry
+from sycl_suite.tracker.history import History
 from sycl_suite.verdicts import sampling
 
 #: Seeds on which the failure did not show that are tried again, to see that it has not spread.
@@ -53,38 +54,39 @@ class Precedent:
         if self.on_baseline:
             return True
         seeds = self._rates(now)
-        others = [found for seed, found in seeds.items() if seed not in self._failing_seeds]
-        replayed = [found for seed, found in seeds.items() if seed in self._failing_seeds]
+        if not all(found.events in (0, found.trials) for found in seeds.values()):
+            return False
+        replayed = any(seeds[seed].events for seed in self._failing_seeds if seed in seeds)
         # The seed that failed first is why the others were tried, so it is left out.
-        failing = sum(found.events > 0 for found in others) - (
-            self._first(now).seed not in self._failing_seeds
-        )
-        passing = sum(not found.events for found in others)
-        steady = all(found.events in (0, found.trials) for found in seeds.values())
-        enough = passing >= min(_CLEAN_SEEDS, len(self._clean_seeds) or _CLEAN_SEEDS)
-        return steady and enough and passing >= failing and any(f.events for f in replayed)
+        chosen = {*self._failing_seeds, self._first(now).seed}
+        failing = sum(found.events > 0 for seed, found in seeds.items() if seed not in chosen)
+        passing = sum(not found.events for seed, found in seeds.items() if seed not in chosen)
+        wanted = min(_CLEAN_SEEDS, len(self._clean_seeds) or _CLEAN_SEEDS)
+        return replayed and passing >= max(wanted, failing)
 
-    def seed_to_try(self, now: Sequence[Attempt]) -> tuple[int | None] | None:
-        """The seed of an attempt that could show it to be worse, or to be the old fault."""
+    def seeds_to_try(self, now: Sequence[Attempt]) -> Iterator[int | None]:
+        """Of attempts that could show it to be worse, or to be the old fault."""
         first, tried = self._first(now), {attempt.seed for attempt in now}
         if not self.is_replayable:
-            found = self._retries(now)
-            suspicious = chance_of_so_many(found, sampling.rate(self.before, self._shows))
-            wanted = _STEADY_NOW if found.events == found.trials else sampling.FEWEST_SAMPLES
-            more = found.trials < wanted or sampling.FALSE_ALARM <= suspicious < sampling.SUSPICIOUS
-            return (first.seed,) if more and sampling.affordable(now) else None
+            if self._rate_is_unsettled(now):
+                yield first.seed
+            return
         if self.worse(now):
-            return None
-        untried = [seed for seed in self._clean_seeds[:_CLEAN_SEEDS] if seed not in tried]
-        if untried:
-            return (untried[0],)
-        if not self.on_baseline:
-            passed = any(not self._shows(attempt) for attempt in now)
-            return (
-                (self._failing_seeds[0],) if passed and not tried & {*self._failing_seeds} else None
-            )
-        counted = self._instances(now)[0].extent > 1 and self.failure.outcome is Outcome.FAIL
-        return (first.seed,) if counted and len(now) < _EXTENT_SAMPLES else None
+            return
+        yield from (seed for seed in self._clean_seeds[:_CLEAN_SEEDS] if seed not in tried)
+        if self.on_baseline:
+            counted = self._instances(now)[0].extent > 1 and self.failure.outcome is Outcome.FAIL
+            if counted and len(now) < _EXTENT_SAMPLES:
+                yield first.seed
+        elif tried.isdisjoint(self._failing_seeds) and not all(map(self._shows, now)):
+            yield self._failing_seeds[0]
+
+    def _rate_is_unsettled(self, now: Sequence[Attempt]) -> bool:
+        found = self._retries(now)
+        chance = chance_of_so_many(found, sampling.rate(self.before, self._shows))
+        wanted = _STEADY_NOW if found.events == found.trials else sampling.FEWEST_SAMPLES
+        suspicious = sampling.FALSE_ALARM <= chance < sampling.SUSPICIOUS
+        return (found.trials < wanted or suspicious) and sampling.affordable(now)
 
     @property
     def seeds(self) -> Rate:

@@ -2,7 +2,7 @@
 
 from sycl_suite.model import Excuse, Failure, Outcome, Result, Verdict, day
 from sycl_suite.statistics import runs_needed
-from sycl_suite.tracker.history import short
+from sycl_suite.tracker.entries import short
 from sycl_suite.verdicts import sampling
 from sycl_suite.verdicts.commands import Commands
 from sycl_suite.verdicts.evidence import Evidence

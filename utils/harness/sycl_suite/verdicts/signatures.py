@@ -27,6 +27,9 @@ _VARYING = [
     (re.compile(r"\bN(?:,? N\b)+"), "N"),
 ]
 
+#: `normalise` leaves the sign and the point of a long number, which vary with its value.
+_ANY_NUMBER = re.compile(r"(?<!\w)-?N(?:\.N)*(?:e[-+]N)?\b")
+
 _WARNING = re.compile(r"\b(?:warn(?:ing)?|note)\b\s*[:\]]|^\W*warning\b|\bdeprecated\b", re.I)
 _ERROR = re.compile(r"\berror: ", re.IGNORECASE)
 _SIGNALS = "|".join(re.escape(str(signal.strsignal(n))) for n in (4, 5, 6, 7, 8, 9, 11))
@@ -123,6 +126,12 @@ def normalise(line: str) -> str:
             line = pattern.sub(replacement, line)
         line = line.strip()[:_SIGNATURE_LENGTH]
     return line
+
+
+def identity(*parts: str) -> str:
+    """A signature of several parts, each of which keeps its own room."""
+    normalised = (_ANY_NUMBER.sub("N", normalise(part)) for part in parts)
+    return " | ".join(filter(None, normalised))
 
 
 def is_warning(line: str) -> bool:
