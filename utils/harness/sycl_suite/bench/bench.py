@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from sycl_suite import locations
@@ -35,6 +35,8 @@ class Comparison:
     #: The speed-up that is aimed for; none for a line that only gives detail.
     target: float | None = None
     note: str = ""
+    #: Of both figures.
+    unit: str = "seconds"
 
     @property
     def speed_up(self) -> float:
@@ -51,6 +53,8 @@ class Bench:
     kernels: list[str]
     #: The part of the suite to time; all if none.
     shard: Shard | None
+    #: The times of the kernels of each command that has been run.
+    kernel_times: dict[tuple[str, ...], dict[str, float]] = field(default_factory=dict)
 
     def on_emulator(self, program: Path, *options: str) -> list[str]:
         return [*self.session.devices[0].launcher.words(), *options, str(program)]

@@ -12,7 +12,10 @@ Times = dict[str, float]
 
 
 def of(bench: Bench, command: list[str]) -> Times:
-    return read(bench.time([*command, *bench.kernels]).output, "device")
+    """A command that several rows share is run once."""
+    if (key := tuple(command)) not in bench.kernel_times:
+        bench.kernel_times[key] = read(bench.time([*command, *bench.kernels]).output, "device")
+    return bench.kernel_times[key]
 
 
 def read(output: str, side: str) -> Times:
@@ -22,6 +25,15 @@ def read(output: str, side: str) -> Times:
 
 def ordinary(bench: Bench, *flags: str) -> Path:
     return bench.build(SOURCES / "kernels.cpp", *flags)
+
+
+def against_sanitizer(
+    bench: Bench, sanitizer: str, *options: str, target: float, each: float | None = None
+) -> Iterator[Comparison]:
+    plain = ordinary(bench)
+    sanitized = ordinary(bench, "-Xarch_device", f"-fsanitize={sanitizer}")
+    ours = of(bench, bench.on_emulator(plain, *options))
+    return compare(ours, of(bench, bench.on_opencl(sanitized)), target, each)
 
 
 def compare(ours: Times, peer: Times, target: float, each: float | None) -> Iterator[Comparison]:

@@ -8,7 +8,17 @@ import tempfile
 from pathlib import Path
 
 from sycl_suite import toolchain
-from sycl_suite.bench import checked, esimd, overhead, start, suite, unchecked
+from sycl_suite.bench import (
+    checked,
+    esimd,
+    memory,
+    overhead,
+    races,
+    shadow,
+    start,
+    suite,
+    unchecked,
+)
 from sycl_suite.bench.bench import Bench, Comparison
 from sycl_suite.errors import UsageError
 from sycl_suite.files import write_atomically
@@ -18,7 +28,7 @@ from sycl_suite.running import arguments, selection, session
 
 _ROWS = {
     module.__name__.rpartition(".")[2]: module
-    for module in (checked, unchecked, esimd, start, suite, overhead)
+    for module in (checked, races, memory, unchecked, shadow, esimd, start, suite, overhead)
 }
 
 
@@ -60,11 +70,16 @@ def main(args: argparse.Namespace) -> int:
 
 
 def _describe(line: Comparison) -> str:
-    figures = f"{_duration(line.ours):>10}{_duration(line.peer):>10}{line.speed_up:>9.2f}x"
+    show = _size if line.unit == "bytes" else _duration
+    figures = f"{show(line.ours):>10}{show(line.peer):>10}{line.speed_up:>9.2f}x"
     verdict = ""
     if line.target:
         verdict = f"{line.target:.3g}x {'met' if line.speed_up >= line.target else 'MISSED'}"
     return f"  {line.what:34}{figures}  {verdict:15}{line.note}".rstrip()
+
+
+def _size(size: float) -> str:
+    return f"{size / (1 << 20):.0f} MiB"
 
 
 def _duration(seconds: float) -> str:

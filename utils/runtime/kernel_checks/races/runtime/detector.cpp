@@ -11,21 +11,24 @@ bool Detector::isContested(const Range &range) const {
          std::ranges::any_of(*writable, [&](const Range &other) { return other.overlaps(range); });
 }
 
-bool Detector::hasTooMuchContested() {
-  if (spent.contested <= budget.contested)
-    return false;
-  if (writableBytes == 0) {
+/// A log of one pass over all memory is a little larger than that memory.
+std::uint64_t Detector::onePass() {
+  if (programBytes == 0) {
     std::uint64_t total = 1;
-    if (writable)
-      for (const Range &range : *writable)
-        total += range.size();
-    else
-      for (const MemoryObject &object : liveMemoryObjects())
-        total += object.size;
-    writableBytes = total;
+    for (const MemoryObject &object : liveMemoryObjects())
+      total += object.size;
+    programBytes = total;
   }
+  return programBytes + programBytes / 4;
+}
+
+bool Detector::hasTooManyInputs() {
+  return spent.inputs > budget.inputs && spent.inputs + spent.contested > budget.inputs + onePass();
+}
+
+bool Detector::hasTooMuchContested() {
   return spent.loose > budget.contested ||
-         spent.contested > budget.contested + writableBytes + writableBytes / 4;
+         (spent.contested > budget.contested && spent.contested > budget.contested + onePass());
 }
 
 void Detector::absorbInputs(const Log &log) {

@@ -10,13 +10,11 @@
 
 namespace emu::races {
 
-/// How many bytes of logs a launch may pile up before they go into shadow memory. That is slow, but
-/// its size has a bound.
+/// How many bytes of logs a launch may pile up before they go into shadow memory, which is slow
+/// but has a bound. One pass over the program's memory comes on top, except for contested runs that
+/// are scattered or short.
 struct Budget {
-  std::uint64_t inputs = 192 << 20;
-  /// For runs that are scattered or short. Long strided ones may also take up as much as the memory
-  /// that the launch can write.
-  std::uint64_t contested = 64 << 20;
+  std::uint64_t inputs = 192 << 20, contested = 64 << 20;
   std::uint64_t local = 16 << 20; ///< For each work-group.
 };
 
@@ -39,7 +37,7 @@ public:
   /// Each puts what it needs of the log into shadow memory.
   void absorbInputs(const Log &log);
   void absorbContested(Log &log, const Knowledge *knowledge);
-  bool hasTooManyInputs() const { return spent.inputs > budget.inputs; }
+  bool hasTooManyInputs();
   bool hasTooMuchContested();
   /// Takes over the last logs of one Recorder.
   void adopt(Log inputs, Log contested);
@@ -63,10 +61,11 @@ public:
   Examiner examiner;
 
 private:
+  std::uint64_t onePass();
   template <typename OfRun, typename OfStamp> void visitAll(OfRun ofRun, OfStamp ofStamp) const;
 
   std::vector<Log> inputLogs, contestedLogs;
-  std::atomic<std::uint64_t> writableBytes = 0;
+  std::atomic<std::uint64_t> programBytes = 0;
 
   /// One read of each byte of the inputs that were absorbed is kept, as a run or in the shadow.
   ByteSet inputBytes;

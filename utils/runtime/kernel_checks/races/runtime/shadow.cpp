@@ -1,16 +1,9 @@
+// The rules of shadow memory. shadow_pages.cpp has how it is stored.
 #include "kernel_checks/races/runtime/shadow.h"
 
 namespace emu::races {
 namespace {
 
-constexpr unsigned pageShift = 12;
-constexpr std::uint64_t pageBytes = 1 << pageShift;
-constexpr unsigned maxGranuleShift = 6;
-
-/// Up to these sizes each site's accesses are kept, so that every pair of sites that races is
-/// found. Beyond them an access gives way to a later one that races with all that it would.
-constexpr std::uint64_t generousBytes = 64 << 20;
-constexpr std::size_t generousPlanes = 16;
 /// Beyond this many members of crowds, two stand for the rest, as they do without clocks.
 constexpr std::uint64_t maxCrowded = 1 << 20;
 /// Atomics that conflict only by their scope are held against this much of a crowd.
@@ -26,54 +19,6 @@ bool subsumes(const Site &later, const Site &earlier, bool inEveryScope) {
 }
 
 } // namespace
-
-Shadow::Shadow(const Layout &layout, Space space) : layout(layout), space(space) {
-  if (layout.needsClocks)
-    for (const Site &site : *layout.sites)
-      narrowestScope = std::max(narrowestScope, site.scope);
-}
-
-std::unique_ptr<std::byte[]> Shadow::newStamps(unsigned granuleShift) {
-  const std::uint64_t bytes = (pageBytes >> granuleShift) * (layout.wideStamps ? 8 : 4);
-  used += bytes;
-  return std::make_unique<std::byte[]>(bytes);
-}
-
-std::uint64_t Shadow::load(const Plane &plane, std::uint32_t granule) const {
-  return layout.wideStamps ? reinterpret_cast<const std::uint64_t *>(plane.stamps.get())[granule]
-                           : reinterpret_cast<const std::uint32_t *>(plane.stamps.get())[granule];
-}
-
-void Shadow::store(Plane &plane, std::uint32_t granule, std::uint64_t stamp) const {
-  if (layout.wideStamps)
-    reinterpret_cast<std::uint64_t *>(plane.stamps.get())[granule] = stamp;
-  else
-    reinterpret_cast<std::uint32_t *>(plane.stamps.get())[granule] = stamp;
-}
-
-void Shadow::refine(Page &page, unsigned granuleShift) {
-  const unsigned finer = std::exchange(page.granuleShift, granuleShift) - granuleShift;
-  for (Plane &plane : page.planes) {
-    const Plane coarse{std::exchange(plane.stamps, newStamps(granuleShift)), nullptr};
-    for (std::uint32_t granule = 0; granule < pageBytes >> granuleShift; ++granule)
-      store(plane, granule, load(coarse, granule >> finer));
-  }
-  for (const auto &[granule, crowds] : std::exchange(page.crowds, {}))
-    for (std::uint32_t part = 0; part < 1U << finer; ++part)
-      page.crowds[(granule << finer) + part] = crowds;
-}
-
-/// Its granules are small enough for the range to be whole ones.
-Shadow::Page &Shadow::pageFor(std::uint64_t address, std::uint64_t size) {
-  const unsigned shift = std::countr_zero(address | size | 1 << maxGranuleShift);
-  if (!lastPage || lastPageNumber != address >> pageShift) {
-    lastPageNumber = address >> pageShift;
-    lastPage = &pages.try_emplace(lastPageNumber, shift).first->second;
-  }
-  if (shift < lastPage->granuleShift)
-    refine(*lastPage, shift);
-  return *lastPage;
-}
 
 bool Shadow::isOrdered(const Stamp &earlier, const Access &access) const {
   const Stamp &later = access.stamp;
@@ -144,8 +89,7 @@ Shadow::Plane *Shadow::chooseRival(Page &page, std::uint32_t granule,
 
 void Shadow::addToGranule(Page &page, std::uint64_t address, const Access &access,
                           const std::byte *value) {
-  const std::uint32_t offset = address % pageBytes, granule = offset >> page.granuleShift;
-  const std::size_t bytes = std::size_t{1} << page.granuleShift;
+  const std::uint32_t offset = address & (pageBytes - 1), granule = offset >> page.granuleShift;
   const bool thrifty = used > generousBytes || page.planes.size() > generousPlanes;
   Plane *vacant = nullptr;
   std::array<Plane *, 2> rivals = {};
@@ -163,7 +107,7 @@ void Shadow::addToGranule(Page &page, std::uint64_t address, const Access &acces
       const bool ordered = (conflicts || givesWay) && isOrdered(earlier, access);
       if (conflicts && !ordered)
         note(earlier, access.stamp, address,
-             value && keepsValues(site) && std::memcmp(&plane.values[offset], value, bytes) == 0);
+             value && keepsValues(site) && holdsValue(page, plane, offset, value));
       if (!ordered || !givesWay) {
         if (sameSite)
           rivals[rivals[0] != nullptr] = &plane;
@@ -180,53 +124,19 @@ void Shadow::addToGranule(Page &page, std::uint64_t address, const Access &acces
   if (!vacant)
     vacant = &page.planes.emplace_back(newStamps(page.granuleShift));
   store(*vacant, granule, layout.pack(access.stamp));
-  if (!value)
-    return;
-  if (!vacant->values) {
-    vacant->values = std::make_unique_for_overwrite<std::byte[]>(pageBytes);
-    used += pageBytes;
-  }
-  std::memcpy(&vacant->values[offset], value, bytes);
+  if (value)
+    keepValue(page, *vacant, offset, value);
 }
 
 void Shadow::add(const Run &run, std::uint64_t address, std::uint64_t actor, const std::byte *value,
                  const Clock *known) {
   const Access access{{actor, run.site, run.time}, layout.site(run.site), run.lastBarrier, known};
   for (std::uint64_t done = 0; done < run.size;) {
-    const std::uint64_t part = std::min(run.size - done, pageBytes - (address + done) % pageBytes);
+    const std::uint64_t part = std::min(run.size - done, pageBytes - ((address + done) & (pageBytes - 1)));
     Page &page = pageFor(address + done, part);
     for (const std::uint64_t end = done + part; done < end; done += 1 << page.granuleShift)
       addToGranule(page, address + done, access, value ? value + done : nullptr);
   }
-}
-
-void Shadow::clear() {
-  if (empty())
-    return;
-  pages.clear();
-  lastPage = nullptr;
-  used = crowded = 0;
-}
-
-bool Shadow::mayHold(const Range &range) const {
-  const std::uint64_t first = range.begin >> pageShift, last = (range.end - 1) >> pageShift;
-  if (last - first >= pages.size())
-    return std::ranges::any_of(
-        pages, [&](const auto &page) { return page.first - first <= last - first; });
-  for (std::uint64_t number = first; number <= last; ++number)
-    if (pages.contains(number))
-      return true;
-  return false;
-}
-
-void Shadow::forEach(const std::function<void(Range, const Stamp &)> &visit) const {
-  for (const auto &[number, page] : pages)
-    for (const Plane &plane : page.planes)
-      for (std::uint32_t granule = 0; granule < pageBytes >> page.granuleShift; ++granule)
-        if (const std::uint64_t bits = load(plane, granule)) {
-          const std::uint64_t begin = (number << pageShift) + (granule << page.granuleShift);
-          visit({begin, begin + (1 << page.granuleShift)}, layout.unpack(bits));
-        }
 }
 
 } // namespace emu::races

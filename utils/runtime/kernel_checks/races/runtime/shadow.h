@@ -39,9 +39,16 @@ public:
   Races races;
 
 private:
+/// Up to these sizes each site's accesses are kept, so that every pair of sites that races is
+/// found. Beyond them an access gives way to a later one that races with all that it would.
+static constexpr std::uint64_t generousBytes = 64 << 20;
+static constexpr std::size_t generousPlanes = 16;
+
   /// Has room for one access in each granule of a page.
   struct Plane {
     std::unique_ptr<std::byte[]> stamps, values;
+    /// In a large shadow a byte stands for each value. One in 255 pairs then passes for equal.
+    bool hasDigests = false;
   };
   /// For one site: the time of each actor's last access.
   using Crowd = std::unordered_map<std::uint64_t, std::uint32_t>;
@@ -61,8 +68,21 @@ private:
   Page &pageFor(std::uint64_t address, std::uint64_t size);
   void refine(Page &page, unsigned granuleShift);
   std::unique_ptr<std::byte[]> newStamps(unsigned granuleShift);
-  std::uint64_t load(const Plane &plane, std::uint32_t granule) const;
-  void store(Plane &plane, std::uint32_t granule, std::uint64_t stamp) const;
+std::uint64_t load(const Plane &plane, std::uint32_t granule) const {
+  return layout.wideStamps ? reinterpret_cast<const std::uint64_t *>(plane.stamps.get())[granule]
+                           : reinterpret_cast<const std::uint32_t *>(plane.stamps.get())[granule];
+}
+
+void store(Plane &plane, std::uint32_t granule, std::uint64_t stamp) const {
+  if (layout.wideStamps)
+    reinterpret_cast<std::uint64_t *>(plane.stamps.get())[granule] = stamp;
+  else
+    reinterpret_cast<std::uint32_t *>(plane.stamps.get())[granule] = stamp;
+}
+
+  bool holdsValue(const Page &page, const Plane &plane, std::uint32_t offset,
+                  const std::byte *value) const;
+  void keepValue(const Page &page, Plane &plane, std::uint32_t offset, const std::byte *value);
 
   bool isOrdered(const Stamp &earlier, const Access &access) const;
   void addToGranule(Page &page, std::uint64_t address, const Access &access,
@@ -74,6 +94,8 @@ private:
 
   const Layout &layout;
   const Space space;
+  const unsigned pageShift;
+  const std::uint64_t pageBytes = std::uint64_t{1} << pageShift;
   /// Of the atomics of a kernel that needs clocks. In others it is taken to be the narrowest.
   Scope narrowestScope = layout.needsClocks ? Scope::Device : Scope::WorkItem;
   std::unordered_map<std::uint64_t, Page> pages;
