@@ -35,9 +35,10 @@ const std::map<std::string, size_t (*)(unsigned *)> shapes = {
      }},
     {"tiles",
      [](unsigned *all) {
-       queue().parallel_for(sycl::nd_range<2>({side, side}, {tile, tile}), [=](sycl::nd_item<2> at) {
-         all[at.get_global_id(0) * side + at.get_global_id(1)] = at.get_global_id(1);
-       });
+       queue().parallel_for(
+           sycl::nd_range<2>({side, side}, {tile, tile}), [=](sycl::nd_item<2> at) {
+             all[at.get_global_id(0) * side + at.get_global_id(1)] = at.get_global_id(1);
+           });
        return size_t{7};
      }},
     {"gather",

@@ -140,6 +140,9 @@ void insertYields(Kernel &kernel, const Marks &marks) {
                writtenRoots.contains(access.root) && plain.size() < maxPlainYields)
         plain.insert(access.instruction);
     }
+  for (const SyncMark &sync : marks.syncs)
+    if (sync.origin == SyncOrigin::Scatter && plain.size() < maxPlainYields)
+      plain.insert(sync.call);
   for (Instruction *instruction : concat<Instruction *const>(atomics, plain)) {
     Emitter emit(kernel, instruction);
     pauseAt(emit, SiteKind::Yield);

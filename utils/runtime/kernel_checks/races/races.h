@@ -54,6 +54,7 @@ enum Fact : std::uint8_t {
   Cursors,
   /// Atomics, fences or split barriers may order its work-items, which takes vector clocks.
   NeedsClocks,
+  HasNarrowScopes, ///< Some atomic or fence is not for the whole device.
   HasSyncs,
   HasSteps,
   /// DPC++ has all its work-items set up one copy of the kernel's object before the first barrier,

@@ -77,6 +77,24 @@ int main(int argc, char **argv) {
     });
   });
 
+  // Each kernel answers once the other has spoken. Without the fault, one speaks first.
+  // CHECK-LABEL: twins two-kernels
+  // CHECK: error: deadlock: a work-item waits for a change to memory
+  twins.add("two-kernels", [](int fault) {
+    int *flags = sycl::malloc_shared<int>(2, suite::queue());
+    flags[0] = flags[1] = 0;
+    sycl::queue other(suite::queue().get_context(), suite::queue().get_device());
+    for (const int me : {0, 1})
+      (me == 0 ? suite::queue() : other).single_task([=] {
+        for (int round = 1; round <= 20; ++round) {
+          while (Atomic(flags[1 - me]) < round - (me == 0 && !fault)) {
+          }
+          Atomic(flags[me]).store(round);
+        }
+      });
+    other.wait();
+  });
+
   // CHECK-LABEL: twins waits-for-the-host
   // CHECK: error: deadlock: a work-item waits for a change to memory
   twins.add("waits-for-the-host", [](int fault) {

@@ -49,6 +49,8 @@ void gatherFacts(Kernel &kernel, const Marks &marks) {
   std::vector<std::uint64_t> &facts = factsOf(kernel);
   bool acquires = false, releases = false, splits = false;
   const auto note = [&](const Value *scope, const Value *order) {
+    const auto *known = dyn_cast<ConstantInt>(scope);
+    facts[HasNarrowScopes] |= !known || static_cast<Scope>(known->getZExtValue()) > Scope::Device;
     acquires |= mayHave(order, semantics::acquiring);
     releases |= mayHave(order, semantics::releasing);
     facts[ReachesDevice] |= mayBeWiderThan(scope, Scope::WorkGroup) &&

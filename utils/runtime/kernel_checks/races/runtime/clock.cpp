@@ -27,27 +27,26 @@ bool covers(const Node &node, const Node &other) {
 Tree merge(const Tree &a, const Tree &b) {
   if (!a || !b || a == b)
     return b ? b : a;
-  Node node = covers(*b, *a) ? *b : *a;
-  if (a->bit == b->bit && a->prefix == b->prefix) {
-    for (const int i : {0, 1}) {
-      node.times[i] = std::max(a->times[i], b->times[i]);
-      node.children[i] = merge(a->children[i], b->children[i]);
-    }
-  } else if (covers(*a, *b)) {
-    Tree &child = node.children[(b->prefix & node.bit) != 0];
-    child = merge(child, b);
-  } else if (covers(*b, *a)) {
-    Tree &child = node.children[(a->prefix & node.bit) != 0];
-    child = merge(a, child);
-  } else {
-    const std::uint64_t bit = std::bit_floor(a->prefix ^ b->prefix);
-    const bool swapped = a->prefix & bit;
-    node = {above(bit, a->prefix), bit, {}, {swapped ? b : a, swapped ? a : b}};
+  const auto rebuilt = [&](const Node &like, Clock::Times times, std::array<Tree, 2> children) {
+    for (const Tree *old : {&b, &a})
+      if ((*old)->bit == like.bit && (*old)->times == times && (*old)->children == children)
+        return *old;
+    return std::make_shared<const Node>(like.prefix, like.bit, times, std::move(children));
+  };
+  if (a->bit == b->bit && a->prefix == b->prefix)
+    return rebuilt(*a, {std::max(a->times[0], b->times[0]), std::max(a->times[1], b->times[1])},
+                   {merge(a->children[0], b->children[0]), merge(a->children[1], b->children[1])});
+  if (const bool aIsOuter = covers(*a, *b); aIsOuter || covers(*b, *a)) {
+    const Node &outer = aIsOuter ? *a : *b;
+    const bool side = (aIsOuter ? b : a)->prefix & outer.bit;
+    std::array<Tree, 2> children;
+    children[side] = aIsOuter ? merge(outer.children[side], b) : merge(a, outer.children[side]);
+    children[!side] = outer.children[!side];
+    return rebuilt(outer, {}, std::move(children));
   }
-  for (const Tree *old : {&b, &a})
-    if ((*old)->bit == node.bit && (*old)->times == node.times && (*old)->children == node.children)
-      return *old;
-  return std::make_shared<const Node>(std::move(node));
+  const std::uint64_t bit = std::bit_floor(a->prefix ^ b->prefix);
+  const bool swapped = a->prefix & bit;
+  return rebuilt({above(bit, a->prefix), bit, {}, {}}, {}, {swapped ? b : a, swapped ? a : b});
 }
 
 } // namespace

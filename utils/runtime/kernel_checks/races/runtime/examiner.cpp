@@ -7,6 +7,8 @@ namespace {
 
 /// Below this, a row takes less room and time in the shadow than as a piece of its own.
 constexpr std::uint64_t leastRowBytes = 32;
+/// A smaller shadow stays in the processor's cache.
+constexpr std::uint64_t cachedBytes = 1 << 20;
 
 bool isWorthSplitting(std::span<const Piece> pieces, const Range &hull) {
   std::uint64_t rows = 0;
@@ -48,7 +50,8 @@ void Examiner::sift(std::span<Piece> pieces, bool maySplit) {
         }) || haveOneOwnerPerByte(cluster, layout)))
       continue;
     if (!maySplit || !isWorthSplitting(cluster, hull)) {
-      suspects.insert(suspects.end(), first, end);
+      if (isKnown || !owners.findsNoSharing(cluster, hull, layout))
+        suspects.insert(suspects.end(), first, end);
       continue;
     }
     // The tiles of a matrix interleave, but their rows do not.
@@ -69,20 +72,28 @@ void Examiner::conclude(std::span<const Log> logs) {
   for (const Run &run : runs)
     whole.push_back({run.hull(), &run, 0, run.rows});
   sift(whole, true);
+  if (space == Global)
+    owners = {};
   if (suspects.empty())
     return;
   // Within one time, the order of a log is that in which each work-item wrote its values.
   std::ranges::sort(suspects, {}, [](const Piece &piece) {
     return std::tuple(piece.run->time, piece.run, piece.firstRow);
   });
-  for (const Piece &piece : suspects) {
-    const auto add = [&](std::uint64_t address, std::uint64_t actor, const std::byte *value) {
-      shadow.add(*piece.run, address, actor, value, nullptr);
-    };
-    if (piece.rows == 1)
-      piece.run->forEachInRow(piece.firstRow, add);
-    else
-      piece.run->forEachAccess(add);
+  for (const Piece &piece : suspects)
+    addToShadow(piece, nullptr);
+}
+
+void Examiner::addToShadow(const Piece &piece, const Knowledge *knowledge) {
+  const Run &run = *piece.run;
+  const auto add = [&](std::uint64_t address, std::uint64_t actor, const std::byte *value) {
+    shadow.add(run, address, actor, value, knowledge ? &knowledge->of(actor) : nullptr);
+  };
+  if (!run.scattered || shadow.bytes() < cachedBytes)
+    return piece.forEachAccess(add);
+  for (std::uint64_t row = piece.firstRow; row < piece.firstRow + piece.rows; ++row) {
+    run.forEachInRow(row, [&](std::uint64_t address, auto...) { shadow.prefetch(address); });
+    run.forEachInRow(row, add);
   }
 }
 
@@ -90,9 +101,7 @@ void Examiner::absorb(Log &log, const Knowledge *knowledge) {
   if (!std::ranges::is_sorted(log.runs, {}, &Run::time))
     std::ranges::stable_sort(log.runs, {}, &Run::time);
   for (const Run &run : log.runs)
-    run.forEachAccess([&](std::uint64_t address, std::uint64_t actor, const std::byte *value) {
-      shadow.add(run, address, actor, value, knowledge ? &knowledge->of(actor) : nullptr);
-    });
+    addToShadow({{}, &run, 0, run.rows}, knowledge);
 }
 
 } // namespace emu::races

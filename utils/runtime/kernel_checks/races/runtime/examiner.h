@@ -9,15 +9,31 @@
 
 namespace emu::races {
 
-/// Some consecutive rows of a run.
 struct Piece {
   Range hull;
   const Run *run;
   std::uint64_t firstRow, rows;
+
+  /// A piece is one row or a whole run.
+  template <typename Visit> void forEachAccess(Visit &&visit) const {
+    if (rows == 1)
+      run->forEachInRow(firstRow, visit);
+    else
+      run->forEachAccess(visit);
+  }
 };
 
 /// Whether the pieces' strides show that no two actors touch the same byte.
 bool haveOneOwnerPerByte(std::span<const Piece> pieces, const Layout &layout);
+
+class OwnerTable {
+public:
+  /// True only if each byte that the pieces write is touched by one actor alone.
+  bool findsNoSharing(std::span<const Piece> pieces, const Range &hull, const Layout &layout);
+
+private:
+  std::vector<std::uint32_t> entries;
+};
 
 class Examiner {
 public:
@@ -33,11 +49,13 @@ public:
 
 private:
   template <typename Runs, typename Projection> bool mayConflict(const Runs &runs, Projection run);
+  void addToShadow(const Piece &piece, const Knowledge *knowledge);
   void sift(std::span<Piece> pieces, bool maySplit);
 
   const Layout &layout;
   const Space space;
   std::vector<Piece> whole, suspects;
+  OwnerTable owners;
 };
 
 } // namespace emu::races

@@ -18,6 +18,11 @@ void Knowledge::reset() {
   meetings.clear();
 }
 
+/// Where all atomics have one scope, nobody asks what was released to a narrower one.
+std::size_t Knowledge::endOfLevels(Scope scope) const {
+  return layout.hasNarrowScopes ? levels : levelOf(scope) + 1;
+}
+
 Clock Knowledge::release(std::uint64_t actor, std::uint32_t order) {
   Clock::Times own = time.now, group = time.lastBarrier;
   for (const Space space : spaces)
@@ -47,7 +52,7 @@ void Knowledge::readAtomic(std::uint64_t actor, std::uint64_t address, Scope sco
   if (found == sequences.end())
     return;
   Item &item = itemOf(actor);
-  for (std::size_t level = levelOf(scope); level < levels; ++level)
+  for (std::size_t level = levelOf(scope); level < endOfLevels(scope); ++level)
     (order & semantics::acquiring ? item.known : item.seen[level])
         .join(releasedAt(address, found->second, level, actor));
 }
@@ -61,7 +66,7 @@ void Knowledge::writeAtomic(std::uint64_t actor, std::uint64_t address, Scope sc
   // only local memory passes it on. DPC++'s reductions rely on that.
   if (!own.empty() && levelOf(scope) == 0)
     itemOf(actor).known = own;
-  for (std::size_t level = levelOf(scope); level < levels; ++level)
+  for (std::size_t level = levelOf(scope); level < endOfLevels(scope); ++level)
     if (const Clock &clock = own.empty() ? itemOf(actor).fenced[level] : own; !clock.empty())
       releasedAt(address, sequences[address], level, actor).join(clock);
 }

@@ -56,6 +56,7 @@ private:
   };
 
   Item &itemOf(std::uint64_t actor) { return items[layout.localIndexOf(actor)]; }
+  std::size_t endOfLevels(Scope scope) const;
   Clock release(std::uint64_t actor, std::uint32_t order);
   Clock &releasedAt(std::uint64_t address, ReleaseSequence &sequence, std::size_t level,
                     std::uint64_t actor);

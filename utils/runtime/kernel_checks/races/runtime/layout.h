@@ -37,7 +37,7 @@ struct Layout {
   std::shared_ptr<const std::vector<Site>> sites;
   Extent groupSize, groupCount, globalOffset = {};
   std::uint32_t subGroupSize = 1;
-  bool esimd = false, hasSyncs = true, needsClocks = false;
+  bool esimd = false, hasSyncs = true, needsClocks = false, hasNarrowScopes = true;
 
   unsigned laneBits = 0, groupShift = 0, actorBits = 0, siteBits = 0;
   /// Time stands still here, and then counts as ordering the whole work-group.

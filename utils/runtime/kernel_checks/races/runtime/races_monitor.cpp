@@ -19,7 +19,8 @@ Layout layoutOf(const Grid &grid) {
                 .subGroupSize = grid.kernel.code.subGroupSize,
                 .esimd = grid.kernel.code.esimd,
                 .hasSyncs = factsOf(grid)[HasSyncs] != 0,
-                .needsClocks = factsOf(grid)[NeedsClocks] != 0};
+                .needsClocks = factsOf(grid)[NeedsClocks] != 0,
+                .hasNarrowScopes = factsOf(grid)[HasNarrowScopes] != 0};
   layout.complete();
   return layout;
 }

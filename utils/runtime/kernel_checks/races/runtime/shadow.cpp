@@ -132,7 +132,8 @@ void Shadow::add(const Run &run, std::uint64_t address, std::uint64_t actor, con
                  const Clock *known) {
   const Access access{{actor, run.site, run.time}, layout.site(run.site), run.lastBarrier, known};
   for (std::uint64_t done = 0; done < run.size;) {
-    const std::uint64_t part = std::min(run.size - done, pageBytes - ((address + done) & (pageBytes - 1)));
+    const std::uint64_t part =
+        std::min(run.size - done, pageBytes - ((address + done) & (pageBytes - 1)));
     Page &page = pageFor(address + done, part);
     for (const std::uint64_t end = done + part; done < end; done += 1 << page.granuleShift)
       addToGranule(page, address + done, access, value ? value + done : nullptr);

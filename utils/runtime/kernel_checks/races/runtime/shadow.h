@@ -27,6 +27,7 @@ public:
   /// accesses have to come in the order of their times. `known` is the actor's clock, or null.
   void add(const Run &run, std::uint64_t address, std::uint64_t actor, const std::byte *value,
            const Clock *known);
+  void prefetch(std::uint64_t address) const;
   /// Keeps the races.
   void clear();
 
@@ -39,10 +40,10 @@ public:
   Races races;
 
 private:
-/// Up to these sizes each site's accesses are kept, so that every pair of sites that races is
-/// found. Beyond them an access gives way to a later one that races with all that it would.
-static constexpr std::uint64_t generousBytes = 64 << 20;
-static constexpr std::size_t generousPlanes = 16;
+  /// Up to these sizes each site's accesses are kept, so that every pair of sites that races is
+  /// found. Beyond them an access gives way to a later one that races with all that it would.
+  static constexpr std::uint64_t generousBytes = 64 << 20;
+  static constexpr std::size_t generousPlanes = 16;
 
   /// Has room for one access in each granule of a page.
   struct Plane {
@@ -68,17 +69,17 @@ static constexpr std::size_t generousPlanes = 16;
   Page &pageFor(std::uint64_t address, std::uint64_t size);
   void refine(Page &page, unsigned granuleShift);
   std::unique_ptr<std::byte[]> newStamps(unsigned granuleShift);
-std::uint64_t load(const Plane &plane, std::uint32_t granule) const {
-  return layout.wideStamps ? reinterpret_cast<const std::uint64_t *>(plane.stamps.get())[granule]
-                           : reinterpret_cast<const std::uint32_t *>(plane.stamps.get())[granule];
-}
+  std::uint64_t load(const Plane &plane, std::uint32_t granule) const {
+    return layout.wideStamps ? reinterpret_cast<const std::uint64_t *>(plane.stamps.get())[granule]
+                             : reinterpret_cast<const std::uint32_t *>(plane.stamps.get())[granule];
+  }
 
-void store(Plane &plane, std::uint32_t granule, std::uint64_t stamp) const {
-  if (layout.wideStamps)
-    reinterpret_cast<std::uint64_t *>(plane.stamps.get())[granule] = stamp;
-  else
-    reinterpret_cast<std::uint32_t *>(plane.stamps.get())[granule] = stamp;
-}
+  void store(Plane &plane, std::uint32_t granule, std::uint64_t stamp) const {
+    if (layout.wideStamps)
+      reinterpret_cast<std::uint64_t *>(plane.stamps.get())[granule] = stamp;
+    else
+      reinterpret_cast<std::uint32_t *>(plane.stamps.get())[granule] = stamp;
+  }
 
   bool holdsValue(const Page &page, const Plane &plane, std::uint32_t offset,
                   const std::byte *value) const;

@@ -22,7 +22,8 @@ std::byte digestOf(const std::byte *value, std::size_t bytes) {
 
 } // namespace
 
-Shadow::Shadow(const Layout &layout, Space space) : layout(layout), space(space), pageShift(pageShiftFor(layout, space)) {
+Shadow::Shadow(const Layout &layout, Space space)
+    : layout(layout), space(space), pageShift(pageShiftFor(layout, space)) {
   if (layout.needsClocks)
     for (const Site &site : *layout.sites)
       narrowestScope = std::max(narrowestScope, site.scope);
@@ -82,6 +83,19 @@ void Shadow::keepValue(const Page &page, Plane &plane, std::uint32_t offset,
     plane.values[offset >> page.granuleShift] = digestOf(value, bytes);
   else
     std::memcpy(&plane.values[offset], value, bytes);
+}
+
+void Shadow::prefetch(std::uint64_t address) const {
+  const auto page = pages.find(address >> pageShift);
+  if (page == pages.end())
+    return;
+  const std::uint64_t offset = address & (pageBytes - 1);
+  const std::uint64_t granule = offset >> page->second.granuleShift;
+  for (const Plane &plane : page->second.planes) {
+    __builtin_prefetch(&plane.stamps[granule * (layout.wideStamps ? 8 : 4)]);
+    if (plane.values)
+      __builtin_prefetch(&plane.values[plane.hasDigests ? granule : offset]);
+  }
 }
 
 void Shadow::clear() {

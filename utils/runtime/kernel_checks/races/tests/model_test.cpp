@@ -92,7 +92,9 @@ public:
 private:
   std::uint32_t below(std::uint32_t limit) { return random() % limit; }
   bool oneIn(std::uint32_t count) { return below(count) == 0; }
-  Scope randomScope() { return oneIn(4) ? static_cast<Scope>(2 + below(3)) : Scope::Device; }
+  Scope randomScope() {
+    return narrowScopes && oneIn(3) ? static_cast<Scope>(2 + below(3)) : Scope::Device;
+  }
 
   Layout randomLayout() {
     std::vector<Site> sites;
@@ -111,7 +113,8 @@ private:
                   .groupCount = {1 + below(3), 1, 1},
                   .subGroupSize = flavour == Flavour::Esimd ? 1 : 2U << below(2),
                   .esimd = flavour == Flavour::Esimd,
-                  .needsClocks = flavour == Flavour::Clocks};
+                  .needsClocks = flavour == Flavour::Clocks,
+                  .hasNarrowScopes = narrowScopes};
     result.complete();
     // The detector lets a sub-group's meeting order more than a partial fence beside it should.
     fencesAll = flavour == Flavour::Clocks || oneIn(2);
@@ -288,6 +291,7 @@ private:
 
   std::mt19937 random;
   const Flavour flavour;
+  const bool narrowScopes = !oneIn(3);
   std::array<std::int64_t, siteCount> laneStrides;
   std::array<std::uint8_t, siteCount> values; ///< Zero, one, or else each work-item's own.
   bool fencesAll;
