@@ -41,7 +41,7 @@ def _message(case: str, what: str) -> Fault:
 
 def _error(what: str) -> Fault:
     text = f"{what} failed at index 5"
-    return Fault("an error line", f'after="$after{text};"', "fail", text, reported=True)
+    return Fault("an error line", f'after="${{after}}{text};"', "fail", text, reported=True)
 
 
 def _finding(kind: str) -> Fault:

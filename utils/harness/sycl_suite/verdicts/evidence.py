@@ -114,7 +114,7 @@ class Evidence:
             return
         others = [a for a in self.sound if a.seed != first.seed]
         others = [a for a in others if sampling.is_free(a.seed) == sampling.is_free(first.seed)]
-        always = all(first.failures[0] in attempt.failure_set for attempt in others)
+        always = all(replays.commonest in attempt.failure_set for attempt in others)
         in_time = sampling.seconds(others) < _EXPLORING_SECONDS
         if len(others) < (_SEEDS_FOR_STEADY if always else _MOST_SEEDS) and in_time:
             yield sampling.new_seed(self.sound, first.seed)

@@ -45,6 +45,10 @@ class Replays:
         """Whether it never passed, whether or not it always failed alike."""
         return len(self.failed) == len(self.attempts)
 
+    @cached_property
+    def commonest(self) -> Failure:
+        return self._counts.most_common(1)[0][0]
+
     @property
     def hangs(self) -> bool:
         return all(any(f.outcome is Outcome.HANG for f in a.failures) for a in self.attempts)

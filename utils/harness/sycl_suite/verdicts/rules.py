@@ -155,7 +155,7 @@ def _every_time(replays: Replays, evidence: Evidence) -> str:
     if seed is not None:
         reason += f" with seed {seed}{' (a free schedule)' * sampling.is_free(seed)}"
     others = [group[0] for each, group in sampling.by_seed(evidence.sound).items() if each != seed]
-    if clean := sum(attempts[0].failures[0] not in attempt.failure_set for attempt in others):
+    if clean := sum(replays.commonest not in attempt.failure_set for attempt in others):
         reason += f"; a pass with {clean} of {len(others)} other seeds does not excuse that"
     if evidence.background.subject.xfail:
         reason += "; XFAIL excuses only a failure that the test reports or asserts"
