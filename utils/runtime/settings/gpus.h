@@ -23,10 +23,10 @@ constexpr std::uint32_t ipVersionOf(std::uint32_t major, std::uint32_t minor, st
   return major << 22 | minor << 14 | step;
 }
 
-/// The adapters list only Intel's devices. Ponte Vecchio VG has tiles, compute slices and ESIMD,
-/// but no joint_matrix, which is not emulated. This one has all that any card has besides.
+/// The adapters list only Intel's devices. Ponte Vecchio has tiles, compute slices, ESIMD and
+/// joint_matrix. This one has all that any card has besides.
 inline constexpr Gpu defaultGpu = {
-    "", 0x0bd4, ipVersionOf(12, 61, 7), 128 << 10, 8, UINT64_MAX, true, true, true};
+    "", 0x0bd4, ipVersionOf(12, 60, 7), 128 << 10, 8, UINT64_MAX, true, true, true};
 
 inline constexpr Gpu realGpus[] = {
     // Data Center GPU Max 1550
