@@ -25,7 +25,7 @@ bool handOver(AccessKind a, AccessKind b) {
 struct FinishedCommand {
   FindingAccess accessAt(std::size_t range, std::uint64_t address) const {
     FindingAccess access = bytes.accessAt(range, address);
-    access.command = fmt::format("{} in {}", what, stream);
+    access.command = stream.empty() ? what : fmt::format("{} in {}", what, stream);
     if (kernel)
       access.kernel = kernel->info().name;
     return access;
@@ -74,11 +74,13 @@ public:
         command.what, task.stream->name, command.kernel(), {command.ranges, touched}, tick};
     while (!history.empty() && tick - history.front().tick >= CommandClock::window)
       forgetOldest();
-    for (FinishedCommand &earlier : history)
-      if (!task.clock.includes(earlier.tick) && !mayHaveOrderedThemselves(earlier, latest))
-        reportClashes(earlier, latest,
-                      "two commands touch the same bytes, and no event, barrier, in-order list or "
-                      "host wait orders them");
+    if (!history.empty() && !task.clock.includesAll(history.front().tick, tick))
+      for (FinishedCommand &earlier : history)
+        if (!task.clock.includes(earlier.tick) && !mayHaveOrderedThemselves(earlier, latest))
+          reportClashes(
+              earlier, latest,
+              "two commands touch the same bytes, and no event, barrier, in-order list or "
+              "host wait orders them");
     historyBytes += latest.cost;
     history.push_back(std::move(latest));
     while (historyBytes > maxHistoryBytes && history.size() > 1)
@@ -100,7 +102,7 @@ public:
   void freeing(const MemoryObject &object) override {
     const MemoryRange all = {"the memory that is freed", AccessKind::Write, object.begin,
                              object.size};
-    FinishedCommand free = {"free", "the host", nullptr, {{all}, nullptr}};
+    FinishedCommand free = {"zeMemFree", "", nullptr, {{all}, nullptr}};
     for (FinishedCommand &earlier : history)
       if (!scheduler.hostClock().includes(earlier.tick))
         reportClashes(earlier, free,

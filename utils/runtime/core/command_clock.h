@@ -17,6 +17,12 @@ public:
     return command < end && (end - command > window || bits[end - 1 - command]);
   }
 
+  /// Whether it includes every command from `first` up to, but not, `last`, which is within a
+  /// window of it. It may say no if it knows of later ones.
+  bool includesAll(std::uint64_t first, std::uint64_t last) const {
+    return end == last && (~bits << (window - (last - first))).none();
+  }
+
   /// `command` is newer than any that the clock has.
   void add(std::uint64_t command) {
     advanceTo(command + 1);

@@ -56,13 +56,15 @@ public:
       patience = std::max(patience / 2, leastPatience);
       hostLooks();
     }
-    const auto holdsOthersBack = [&](const Task *task) {
-      return task->state == Task::State::Running && now - task->startedAt < overtakeAfter;
-    };
     Task *first = firstReady(active, &Task::rank);
     return first && first->rank.first < openBatch && std::ranges::none_of(active, holdsOthersBack)
                ? first
                : nullptr;
+  }
+
+  /// Otherwise the host would race with the rest of the batch.
+  bool holdsHostBack(const Task &task) const override {
+    return task.state == Task::State::Ready || holdsOthersBack(&task);
   }
 
   bool permits(const Task &task, std::span<Task *const> active) override {
@@ -70,6 +72,11 @@ public:
   }
 
 private:
+  static bool holdsOthersBack(const Task *task) {
+    return task->state == Task::State::Running &&
+           nanosecondsNow() - task->startedAt < overtakeAfter;
+  }
+
   static constexpr std::size_t maxBatchSize = 64;
   /// A kernel that has run for this many nanoseconds may be waiting for a later task.
   static constexpr std::uint64_t overtakeAfter = 2'000'000'000;

@@ -26,6 +26,9 @@ public:
   /// The one to start now, if any. `active` are all that are ready or started.
   virtual Task *choose(std::span<Task *const> active) = 0;
 
+  /// Whether a wait that began after the task was submitted lasts until the task has ended.
+  virtual bool holdsHostBack(const Task &) const { return false; }
+
   /// Whether a host thread that waits for a ready task may start it now.
   virtual bool permits(const Task &task, std::span<Task *const> active) = 0;
 };

@@ -44,12 +44,17 @@ ze_result_t Scheduler::wait(std::shared_ptr<Signal> signal, std::uint64_t timeou
                             const Object &subject) {
   schedule->hostLooks();
   bool satisfied = signal->set;
-  if (!satisfied && timeout > 0) {
-    const bool endless = timeout >= std::uint64_t(INT64_MAX);
+  const bool endless = timeout >= std::uint64_t(INT64_MAX);
+  const auto heldBack = [this, endless, before = submitted] {
+    return endless && std::ranges::any_of(active, [&](const Task *task) {
+             return task->number < before && schedule->holdsHostBack(*task);
+           });
+  };
+  if ((!satisfied && timeout > 0) || heldBack()) {
     const std::uint64_t start = nanosecondsNow();
     const auto waiter = waiters.insert(
         waiters.end(), {signal, signal->timesSet, subject, currentCall, threadId(), endless});
-    while (!(satisfied = waiter->satisfied()) && !lost) {
+    while ((!(satisfied |= waiter->satisfied()) || heldBack()) && !lost) {
       if (Task *task = endless ? nextNeededFor(*signal) : nullptr) {
         run(*task);
         continue;

@@ -184,6 +184,23 @@ TEST(Seed, ChoosesAmongReadyCommands) {
   }
 }
 
+TEST(Seed, AWaitEndsWithItsWholeBatch) {
+  expectClean(
+      [](Session &s) {
+        const auto list = s.immediateList(false);
+        for (int round = 0; round < 20; ++round) {
+          std::uint64_t *digits = s.shared();
+          const auto last = s.event();
+          for (int launch = 1; launch <= 9; ++launch)
+            s.launch(list, "appendDigit", digits, 1, launch == 9 ? last : nullptr);
+          ok(ze().Event.pfnHostSynchronize(last, forever));
+          EXPECT_EQ(std::atomic_ref(*digits).load(), 111111111U);
+        }
+        ok(finish(list));
+      },
+      schedules[1]);
+}
+
 TEST(Seed, EachLaunchHasItsOwn) {
   expectClean(
       [](Session &s) {

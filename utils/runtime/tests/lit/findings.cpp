@@ -5,6 +5,7 @@
 // RUN: env SYCL_EMU_LEAKS_ARE_ERRORS=1 %{run} %t.out 2>&1 | count 0
 
 #include <suite/device.hpp>
+#include <sycl/sycl.hpp>
 
 #include <string_view>
 #include <thread>
@@ -49,6 +50,47 @@ void leak(sycl::queue &queue, bool faulty) {
     sycl::free(memory, queue);
 }
 
+// RUN: not %{run} %t.out unordered 2>&1 | FileCheck %s --check-prefix=UNORDERED
+// UNORDERED:     sycl-emu: error: data-race: two commands touch the same bytes
+// UNORDERED-DAG: command: fill in command list
+// UNORDERED-DAG: kernel: Store
+// UNORDERED:     allocation: 8 bytes of device USM at 0x{{.*}}, offset 4
+class Store;
+
+sycl::event store(sycl::queue &queue, int *target) {
+  return queue.single_task<Store>([=] { *target = 1; });
+}
+
+void unordered(sycl::queue &queue, bool faulty) {
+  int *pair = sycl::malloc_device<int>(2, queue);
+  queue.memset(pair, 0, faulty ? 5 : 4);
+  store(queue, pair + 1);
+  queue.wait();
+  sycl::free(pair, queue);
+}
+
+// With two cards, neither context is the driver's default one.
+// RUN: not %{run} env SYCL_EMU_TOPOLOGY=devices=2 %t.out other-context 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=OTHER-CONTEXT
+// OTHER-CONTEXT: error: address-space: 4-byte write of host USM that belongs to another context
+void otherContext(sycl::queue &queue, bool faulty) {
+  const sycl::context owner = faulty ? sycl::context(queue.get_device()) : queue.get_context();
+  int *memory = sycl::malloc_host<int>(1, owner);
+  store(queue, memory).wait();
+  sycl::free(memory, owner);
+}
+
+// RUN: %{run} env SYCL_EMU_TOPOLOGY=gpu=bmg %t.out host-atomic
+// RUN: not %{run} env SYCL_EMU_TOPOLOGY=gpu=pvc %t.out host-atomic 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=HOST-ATOMIC
+// HOST-ATOMIC: error: address-space: {{.*}} by a card that has no atomics on host memory
+void hostAtomic(sycl::queue &queue, bool) {
+  int *count = new (sycl::malloc_host<int>(1, queue)) int(0);
+  using Atomic = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>;
+  queue.single_task([=] { ++Atomic(*count); }).wait();
+  sycl::free(count, queue);
+}
+
 class Await;
 
 sycl::event await(sycl::queue &queue, volatile int *flag) {
@@ -75,11 +117,10 @@ void endlessWait(sycl::queue &queue, bool faulty) {
 
 int main(int argc, char **argv) {
   const std::pair<std::string_view, void (*)(sycl::queue &, bool)> defects[] = {
-      {"host-write", hostWrite},
-      {"long-copy", longCopy},
-      {"stale-fill", staleFill},
-      {"leak", leak},
-      {"endless-wait", endlessWait}};
+      {"host-write", hostWrite},   {"long-copy", longCopy},
+      {"stale-fill", staleFill},   {"leak", leak},
+      {"unordered", unordered},    {"other-context", otherContext},
+      {"host-atomic", hostAtomic}, {"endless-wait", endlessWait}};
   sycl::queue queue;
   try {
     for (const auto &[name, program] : defects)

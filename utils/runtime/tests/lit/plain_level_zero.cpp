@@ -6,6 +6,12 @@
 // RUN: sycl-emu --leaks-are-errors %t.out zeInit
 // RUN: sycl-emu --leaks-are-errors %t.out zeInitDrivers
 // RUN: not sycl-emu %t.out zeInit faulty 2>&1 | FileCheck %s
+//
+// The driver holds freed memory back, which LeakSanitizer must not take for a leak.
+// RUN: sycl-emu env LD_PRELOAD=liblsan.so.0 LSAN_OPTIONS=log_threads=1 %t.out zeInit 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=SANITIZED --implicit-check-not=leaked
+// SANITIZED: Processing thread
+//
 // CHECK: handle-lifetime: zeEventPoolDestroy: event pool 1 is destroyed before its event 1
 
 #include <level_zero/ze_api.h>
@@ -26,6 +32,16 @@ ze_driver_handle_t firstDriver(std::string_view initializer) {
   return driver;
 }
 
+void useDeviceMemory(ze_driver_handle_t driver, ze_context_handle_t context) {
+  uint32_t one = 1;
+  ze_device_handle_t device = nullptr;
+  zeDeviceGet(driver, &one, &device);
+  const ze_device_mem_alloc_desc_t desc = {ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
+  for (int round = 0; round < 4; ++round)
+    if (void *memory = nullptr; !zeMemAllocDevice(context, &desc, 16, 0, device, &memory))
+      zeMemFree(context, memory);
+}
+
 int main(int argc, char **argv) {
   const ze_driver_handle_t driver = firstDriver(argv[1]);
   const ze_context_desc_t contextDesc = {ZE_STRUCTURE_TYPE_CONTEXT_DESC};
@@ -35,6 +51,7 @@ int main(int argc, char **argv) {
   if (!driver || zeContextCreate(driver, &contextDesc, &context) != ZE_RESULT_SUCCESS ||
       zeEventPoolCreate(context, &poolDesc, 0, nullptr, &pool) != ZE_RESULT_SUCCESS)
     return 1;
+  useDeviceMemory(driver, context);
   const ze_event_desc_t eventDesc = {ZE_STRUCTURE_TYPE_EVENT_DESC};
   ze_event_handle_t event = nullptr;
   zeEventCreate(pool, &eventDesc, &event);
