@@ -6,8 +6,8 @@
 // RUN: %{run} %t.out
 // RUN: %{build} -fno-sycl-esimd-force-stateless-mem -O0 -g -o %t.O0.out
 // RUN: %{run} %t.O0.out
-// RUN: %if emulator %{ %{run} not env -u SYCL_EMU_SEED SYCL_EMU_INJECT=barrier-dropped %t.out | FileCheck %s %}
-// CHECK: CASE local accessors: fail
+// RUN: %if emulator %{ %{run} not env -u SYCL_EMU_SEED SYCL_EMU_INJECT=barrier-dropped %t.out 2>&1 | FileCheck %s %}
+// CHECK: error: data-race: nothing orders two threads of one work-group
 
 #include "Inputs/properties.hpp"
 
