@@ -40,6 +40,18 @@ Variant optimisedFor(const Launch &launch, const KernelInfo &kernel, Variant var
   return variant;
 }
 
+/// Monitors need that of the versions that share a launch. Unrolling ESIMD's lanes can spoil it.
+bool numberAccessesAlike(const KernelCode &a, const KernelCode &b) {
+  const auto accessesOf = [](const KernelCode &code) {
+    std::vector<std::tuple<std::size_t, SiteKind, std::uint64_t, bool>> accesses;
+    for (std::size_t i = 0; i < code.sites.size(); ++i)
+      if (const Site &site = code.sites[i]; site.kind <= SiteKind::AtomicWrite)
+        accesses.emplace_back(i, site.kind, site.bytes, site.updates);
+    return accesses;
+  };
+  return accessesOf(a) == accessesOf(b);
+}
+
 } // namespace
 
 Variant checkedVariant(const char *target, const std::string &fault, const Checks &checks,
@@ -107,15 +119,16 @@ bool CpuProgram::runWatched(const Launch &launch, LaunchMonitors &monitors) {
                                           budgetPerSite * std::ssize(kernel.code.sites) -
                                           Execution::Clock::duration(state.spent);
   const auto start = Execution::Clock::now();
-  // A planted fault may add sites to one version that the other lacks.
-  const bool keepsVersion = launch.seed || !launch.fault.empty();
   const std::optional<std::uint64_t> next = execute(
-      launch, monitors, kernel, 0, keepsVersion ? std::nullopt : std::optional(start + left));
+      launch, monitors, kernel, 0, launch.seed ? std::nullopt : std::optional(start + left));
   const Execution::Clock::duration taken = Execution::Clock::now() - start;
   state.spent += taken.count();
   if (taken >= left)
     state.isHot = true;
-  return next && (*next == groups || runRest(optimised, *next));
+  if (!next || *next == groups)
+    return next.has_value();
+  const bool canSwitch = numberAccessesAlike(kernel.code, load(launch.kernel, optimised).code);
+  return runRest(canSwitch ? optimised : quick, *next);
 }
 
 std::optional<std::uint64_t>
