@@ -70,6 +70,16 @@ void completeAfterKernel(bool inOrder) {
   require(value != 0, "the kernel's result there when its event is complete");
 }
 
+/// The adapter adds no events between the commands of a list that it has created in order.
+void orderedByTheDriver(Trace &) {
+  sycl::queue queue = makeQueue(true);
+  const Cell cell(queue);
+  for (int digit = 1; digit <= 5; ++digit)
+    launchDigit(queue, cell, digit);
+  queue.wait_and_throw();
+  require(cell.value() == 12345, "run in order: the digits are " + std::to_string(cell.value()));
+}
+
 int main(int argc, char **argv) {
   suite::Cases cases(argc, argv);
   for (const auto &[lists, environment] : listKinds)
@@ -81,5 +91,7 @@ int main(int argc, char **argv) {
       runObserved(cases, "completion" + variant, environment,
                   [&](Trace &) { completeAfterKernel(order.second); });
     }
+  runObserved(cases, "in-order-list", {immediateLists[0], {"UR_L0_USE_DRIVER_INORDER_LISTS", "1"}},
+              orderedByTheDriver);
   return cases.finish();
 }
