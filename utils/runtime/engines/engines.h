@@ -9,6 +9,6 @@ namespace emu {
 std::unique_ptr<Engine> makeCpuEngine(const Checks &checks);
 
 /// Throws std::runtime_error, with the cause, when no NVIDIA GPU can be used.
-std::unique_ptr<Engine> makeCudaEngine();
+std::unique_ptr<Engine> makeCudaEngine(const Checks &checks);
 
 } // namespace emu

@@ -6,7 +6,7 @@
 namespace emu {
 
 std::unique_ptr<Engine> makeEngine() {
-  return settings().cuda ? makeCudaEngine() : makeCpuEngine(settings().checks);
+  return settings().cuda ? makeCudaEngine(settings().checks) : makeCpuEngine(settings().checks);
 }
 
 } // namespace emu

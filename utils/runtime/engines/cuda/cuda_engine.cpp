@@ -1,6 +1,7 @@
 // An NVIDIA GPU's memory and identity. Host and shared USM are pinned host memory that the GPU
 // maps.
 #include "compiler/abi.h"
+#include "core/fresh_byte.h"
 #include "engines/common/fill.h"
 #include "engines/cuda/cuda_program.h"
 #include "engines/engines.h"
@@ -21,7 +22,7 @@ constexpr std::uint32_t reservedSharedBytes = 24 * 1024;
 
 class CudaEngine final : public Engine {
 public:
-  CudaEngine() {
+  explicit CudaEngine(bool fillsNewMemory) : fillsNewMemory(fillsNewMemory) {
     std::array<char, 256> name{};
     gpu.require("cuDeviceGetName", name.data(), int{name.size()}, gpu.device);
     if (gpu.attribute(generationAttribute) < oldestGeneration)
@@ -49,6 +50,8 @@ public:
                                    : gpu.call("cuMemHostAlloc", &start, padded, mappedHostMemory))
       return nullptr;
     void *address = reinterpret_cast<void *>(alignUp(start, std::max(alignment, givenAlignment)));
+    if (const std::array fresh = {std::byte{freshByte}}; fillsNewMemory)
+      fill(address, fresh, size);
     const std::lock_guard lock(machine.mutex);
     starts[address] = start;
     return address;
@@ -86,6 +89,7 @@ public:
   }
 
 private:
+  const bool fillsNewMemory;
   CudaMachine machine;
   const Gpu &gpu = machine.gpu;
   EngineInfo facts;
@@ -95,6 +99,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Engine> makeCudaEngine() { return std::make_unique<CudaEngine>(); }
+std::unique_ptr<Engine> makeCudaEngine(const Checks &checks) {
+  return std::make_unique<CudaEngine>(checks.uninitialised);
+}
 
 } // namespace emu

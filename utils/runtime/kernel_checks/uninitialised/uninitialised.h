@@ -4,13 +4,12 @@
 // byte of a value. The tag is zero once the byte is initialised, and else names its origin.
 #pragma once
 
+#include "core/fresh_byte.h"
+
 #include <bit>
 #include <cstdint>
 
 namespace emu::uninitialised {
-
-/// What new memory holds. It is far from zero both as an integer and as a floating-point number.
-inline constexpr std::uint8_t freshByte = 0xcd;
 
 /// The tags of one kind of origin. Where there are more origins than tags, some share one.
 struct TagRange {
