@@ -29,7 +29,7 @@ const std::map<std::string, size_t (*)(unsigned *)> shapes = {
      }},
     {"update",
      [](unsigned *all) {
-       queue().fill(all, 0U, elements).wait();
+       queue().memset(all, 0, elements * sizeof *all).wait();
        forEach(elements, [=](size_t i) { all[i] += i; });
        return size_t{7};
      }},
