@@ -48,7 +48,7 @@ void Shadow::note(const Stamp &earlier, const Stamp &later, std::uint64_t addres
 }
 
 void Shadow::meetCrowds(Page &page, std::uint32_t granule, std::uint64_t address,
-                        const Access &access) {
+                        const Access &access, std::string_view value) {
   const auto found = page.crowds.find(granule);
   if (found == page.crowds.end())
     return;
@@ -58,11 +58,11 @@ void Shadow::meetCrowds(Page &page, std::uint32_t granule, std::uint64_t address
       continue;
     std::size_t budget = conflict(site, access.site, Scope::WorkItem) ? crowd.size() : crowdSample;
     for (auto member = crowd.begin(); member != crowd.end() && budget > 0; --budget) {
-      const Stamp earlier{member->first, siteIndex, member->second};
+      const Stamp earlier{member->first, siteIndex, member->second.time};
       const Scope common = layout.commonScope(earlier.actor, access.stamp.actor);
       const bool ordered = isOrdered(earlier, access);
       if (!ordered && conflict(site, access.site, common))
-        note(earlier, access.stamp, address, false);
+        note(earlier, access.stamp, address, !value.empty() && value == member->second.value);
       // Each write would otherwise go through the whole crowd again.
       const bool leaves = access.site.kind == SiteKind::Write && crowd.size() > crowdSample;
       crowded -= leaves;
@@ -74,10 +74,13 @@ void Shadow::meetCrowds(Page &page, std::uint32_t granule, std::uint64_t address
 /// Two unordered accesses of this site are there already. Without clocks, the two of the three that
 /// are furthest apart race with all that the third would. Returns the plane to overwrite, if any.
 Shadow::Plane *Shadow::chooseRival(Page &page, std::uint32_t granule,
-                                   const std::array<Plane *, 2> &rivals, const Access &access) {
-  if (access.known && access.site.kind != SiteKind::Write && crowded < maxCrowded) {
+                                   const std::array<Plane *, 2> &rivals, const Access &access,
+                                   std::string_view value) {
+  if (access.known && crowded < maxCrowded) {
     Crowd &crowd = page.crowds[granule][access.stamp.site];
-    crowded += crowd.insert_or_assign(access.stamp.actor, access.stamp.time).second;
+    crowded +=
+        crowd.insert_or_assign(access.stamp.actor, Member{access.stamp.time, std::string(value)})
+            .second;
     return nullptr;
   }
   const std::uint64_t first = layout.unpack(load(*rivals[0], granule)).actor;
@@ -117,9 +120,11 @@ void Shadow::addToGranule(Page &page, std::uint64_t address, const Access &acces
     }
     vacant = vacant ? vacant : &plane;
   }
+  const std::string_view written(reinterpret_cast<const char *>(value),
+                                 value ? 1 << page.granuleShift : 0);
   if (!page.crowds.empty())
-    meetCrowds(page, granule, address, access);
-  if (rivals[1] && !(vacant = chooseRival(page, granule, rivals, access)))
+    meetCrowds(page, granule, address, access, written);
+  if (rivals[1] && !(vacant = chooseRival(page, granule, rivals, access, written)))
     return;
   if (!vacant)
     vacant = &page.planes.emplace_back(newStamps(page.granuleShift));

@@ -51,12 +51,16 @@ private:
     /// In a large shadow a byte stands for each value. One in 255 pairs then passes for equal.
     bool hasDigests = false;
   };
-  /// For one site: the time of each actor's last access.
-  using Crowd = std::unordered_map<std::uint64_t, std::uint32_t>;
+  struct Member {
+    std::uint32_t time;
+    std::string value; ///< Empty unless it was kept.
+  };
+  /// For one site: each actor's last access.
+  using Crowd = std::unordered_map<std::uint64_t, Member>;
   struct Page {
     unsigned granuleShift;
     std::vector<Plane> planes = {};
-    /// By granule, then by site: the unordered readers that two planes cannot stand for.
+    /// By granule, then by site: the unordered accesses that two planes cannot stand for.
     std::unordered_map<std::uint32_t, std::map<std::uint32_t, Crowd>> crowds = {};
   };
   struct Access {
@@ -88,9 +92,10 @@ private:
   bool isOrdered(const Stamp &earlier, const Access &access) const;
   void addToGranule(Page &page, std::uint64_t address, const Access &access,
                     const std::byte *value);
-  void meetCrowds(Page &page, std::uint32_t granule, std::uint64_t address, const Access &access);
+  void meetCrowds(Page &page, std::uint32_t granule, std::uint64_t address, const Access &access,
+                  std::string_view value);
   Plane *chooseRival(Page &page, std::uint32_t granule, const std::array<Plane *, 2> &rivals,
-                     const Access &access);
+                     const Access &access, std::string_view value);
   void note(const Stamp &earlier, const Stamp &later, std::uint64_t address, bool equalValues);
 
   const Layout &layout;

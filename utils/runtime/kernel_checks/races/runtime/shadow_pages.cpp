@@ -46,7 +46,10 @@ void Shadow::refine(Page &page, unsigned granuleShift) {
   }
   for (const auto &[granule, crowds] : std::exchange(page.crowds, {}))
     for (std::uint32_t part = 0; part < 1U << finer; ++part)
-      page.crowds[(granule << finer) + part] = crowds;
+      for (auto &[site, crowd] : page.crowds[(granule << finer) + part] = crowds)
+        for (auto &[actor, member] : crowd)
+          if (!member.value.empty())
+            member.value = member.value.substr(part << granuleShift, 1 << granuleShift);
 }
 
 /// Its granules are small enough for the range to be whole ones.
