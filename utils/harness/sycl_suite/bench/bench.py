@@ -67,6 +67,8 @@ class Bench:
         folder = self.session.scratch / "bench"
         folder.mkdir(parents=True, exist_ok=True)
         program = folder / f"{source.stem}-{locations.short_hash(repr(flags))}"
+        if (built := self.scratch / program.name).exists():
+            return built
         command = [str(self.session.toolchain.compiler), "-fsycl", "-O2", *flags, str(source)]
         command += [f"-I{locations.ROOT}/utils/include", "-o", str(program)]
 
