@@ -4,6 +4,7 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Transforms/Scalar/Scalarizer.h>
 
@@ -46,7 +47,9 @@ Backend::Backend(const Variant &variant) {
 
 void Backend::adopt(Module &module) const {
   module.setTargetTriple(machine->getTargetTriple());
-  module.setDataLayout(machine->createDataLayout());
+  // To NVPTX, address space 6 is tensor memory with 32-bit pointers. In SPIR-V it is host USM.
+  module.setDataLayout(
+      Regex("-p6:32:32").sub("", machine->createDataLayout().getStringRepresentation()));
 }
 
 void Backend::run(Module &module, StringRef pipeline) const {

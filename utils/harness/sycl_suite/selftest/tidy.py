@@ -33,13 +33,16 @@ def run(tally: Tally) -> None:
 
     def is_clean(unit: Path) -> bool:
         text = "".join(file.read_text() for file in _included_sources(unit) or [unit])
-        marker = clean / locations.short_hash(context + _with_headers(text, headers))
+        whole = _with_headers(text, headers)
+        marker = clean / locations.short_hash(context + whole)
         # Tests of diagnostics do not compile, on purpose.
         if marker.exists() or "expected-error" in text:
             return True
         command = [str(chosen.tools / "clang-tidy"), "--quiet", f"--config-file={_CHECKS}"]
         command += [str(unit), *(f"--extra-arg={flag}" for flag in flags)]
         command += ["-p", str(tree)] if unit in built else ["--", *_test_flags(chosen.prefix, tree)]
+        # The headers of joint_matrix do not compile with the USM address spaces on.
+        command += ["-D__ENABLE_USM_ADDR_SPACE__"] * (unit not in built and "matrix/" not in whole)
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode:
             print(done.stdout or done.stderr, flush=True)
@@ -81,6 +84,5 @@ def _refused_by(version: str) -> set[Path]:
 def _test_flags(prefix: Path, tree: Path) -> list[str]:
     """SYCL tests are read as the device pass reads them: it needs no generated header."""
     system = [f"-isystem{folder}" for folder in (prefix / "include", tree / "include")]
-    device_pass = ["-fsycl", "-fsycl-device-only", "-D__ENABLE_USM_ADDR_SPACE__"]
-    device_pass += ["-Xclang", "-fsycl-allow-func-ptr"]
+    device_pass = ["-fsycl", "-fsycl-device-only", "-Xclang", "-fsycl-allow-func-ptr"]
     return ["-std=c++17", *device_pass, f"-I{ROOT}/utils/include", f"-I{ROOT}/utils", *system]

@@ -1,9 +1,8 @@
 // The memories that ESIMD reaches by offset: SLM, and the buffers of stateful accessors.
+#include "compiler/constant_casts.h"
 #include "compiler/esimd/lanes.h"
 #include "compiler/esimd/lowerings.h"
 #include "compiler/esimd/table.h"
-
-#include <llvm/IR/ReplaceConstant.h>
 
 using namespace llvm;
 
@@ -96,15 +95,7 @@ void reserveSlm(Kernel &kernel) {
 
 void rebaseSlm(Kernel &kernel) {
   // A constant offset, cast to a generic pointer, is no instruction yet.
-  std::vector<Constant *> offsets;
-  for (Instruction &instruction : instructions(*kernel.body))
-    for (Value *operand : instruction.operands())
-      for (auto *part = dyn_cast<ConstantExpr>(operand); part;
-           part = dyn_cast<ConstantExpr>(part->getOperand(0)))
-        if (isa<AddrSpaceCastOperator>(part))
-          offsets.push_back(part);
-  convertUsersOfConstantsToInstructions(offsets, kernel.body, /*RemoveDeadConstants=*/false,
-                                        /*IncludeSelf=*/true);
+  expandConstantCasts(*kernel.body);
 
   for (Instruction *instruction : allOf(*kernel.body)) {
     for (Use *pointer : accessedPointers(*instruction)) {

@@ -1,8 +1,8 @@
+#include "compiler/constant_casts.h"
 #include "compiler/ptx/stages.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
-#include <llvm/IR/ReplaceConstant.h>
 
 using namespace llvm;
 
@@ -55,10 +55,7 @@ AtomicOrdering relax(Instruction &access) {
 } // namespace
 
 void useGenericAddresses(Kernel &kernel) {
-  // Casts of null hide in constants.
-  for (unsigned space = PrivateSpace; space <= HostOnlySpace; ++space)
-    convertUsersOfConstantsToInstructions(
-        ConstantPointerNull::get(PointerType::get(kernel.module.getContext(), space)), kernel.body);
+  expandConstantCasts(*kernel.body);
   for (Instruction *instruction : allOf(*kernel.body)) {
     Emitter emit(kernel, instruction);
     if (isa<AddrSpaceCastInst>(instruction) || primitiveOf(instruction) == Primitive::Object)
