@@ -3,7 +3,7 @@
 import os
 import re
 import subprocess
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 #: Marks a revision whose working tree differs from its commit, so that it is no baseline.
@@ -54,10 +54,20 @@ class Position:
     branch: str = ""
     #: None if there is no base branch to compare with.
     on_base: bool | None = None
-    #: The base branch's commits that the revision builds on, nearest first.
-    ancestors: list[str] = field(default_factory=list)
-    #: False in a shallow clone, where a commit that is not listed may be an ancestor all the same.
-    all_ancestors: bool = False
+    revision: str = ""
+    #: Its merge base with the base branch.
+    fork: str = ""
+
+    @property
+    def ancestors(self) -> list[str]:
+        """The base branch's commits that the revision builds on, nearest first."""
+        commits = _ask("rev-list", f"--max-count={_DEEPEST}", self.fork) if self.fork else ""
+        return [commit for commit in commits.split() if commit != self.revision]
+
+    @property
+    def all_ancestors(self) -> bool:
+        """False in a shallow clone, where a commit that is not listed may be one all the same."""
+        return bool(self.fork) and _ask("rev-parse", "--is-shallow-repository") == "false"
 
 
 def position(revision: str, base: str = "") -> Position:
@@ -69,12 +79,9 @@ def position(revision: str, base: str = "") -> Position:
     found = Position(_ask("branch", "--show-current") or next(named, ""))
     base = base or _base_branch()
     if fork := base and _ask("merge-base", "--end-of-options", commit, base):
-        found.on_base = fork == revision
-        ancestors = _ask("rev-list", f"--max-count={_DEEPEST}", fork).split()
-        found.ancestors = [each for each in ancestors if each != revision]
-        found.all_ancestors = _ask("rev-parse", "--is-shallow-repository") == "false"
+        found.on_base, found.revision, found.fork = fork == revision, revision, fork
     elif commit != revision:
-        found.on_base, found.ancestors = False, []
+        found.on_base = False
     return found
 
 

@@ -15,6 +15,8 @@ UNKNOWN_DEVICE = "unknown"
 LACKS = "needs what the emulator lacks: "
 #: The reason of a test whose directives or config are wrong.
 FAULTY = "cannot run as it is written"
+#: How the signature of one of the emulator's findings starts.
+FINDING_START = "sycl-emu: error"
 #: The signature of a program whose later cases never ran.
 STOPPED = "the program stopped before its last case"
 
@@ -116,7 +118,7 @@ class Failure:
     @property
     def is_message(self) -> bool:
         """Whether it is a failed check of a case, rather than something that befell the case."""
-        befell = self.signature.startswith(("sycl-emu: error", STOPPED))
+        befell = self.signature.startswith((FINDING_START, STOPPED))
         return bool(self.case) and self.outcome is Outcome.FAIL and not befell
 
     def __str__(self) -> str:
@@ -155,6 +157,10 @@ class Attempt:
             index = {failure: failure for failure in self.failures}
             vars(self)["_index"] = self.failures, index
         return index
+
+    @property
+    def cases_run(self) -> set[str]:
+        return {case.name for case in self.cases if case.outcome is not CaseOutcome.SKIP}
 
     @property
     def log(self) -> str:

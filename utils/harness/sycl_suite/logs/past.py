@@ -4,6 +4,7 @@ import itertools
 from dataclasses import replace
 from functools import cached_property
 
+from sycl_suite import git
 from sycl_suite.model import Attempt, Outcome, Result, Run, Verdict
 from sycl_suite.tracker.entries import Entry
 from sycl_suite.tracker.history import History
@@ -63,7 +64,7 @@ class Past:
     def _same_code(self, result: Result) -> list[Entry]:
         """The results of this revision and toolchain, on this kind of machine. Newest first."""
         revision = self._run.revision
-        if not revision or revision.endswith("+changes") or self._history.device != result.device:
+        if not revision or revision.endswith(git.CHANGED) or self._history.device != result.device:
             return []
         return [
             entry

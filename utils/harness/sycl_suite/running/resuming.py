@@ -41,8 +41,8 @@ def still_valid(session: Session, old: Run, scripts: Sequence[Script]) -> list[R
 
 
 def _shared_inputs(session: Session) -> Iterator[Path]:
-    yield session.options.known_issues or known_issues.DEFAULT_FILE
-    yield from (known_issues.DEFAULT_FILE, locations.ROOT / "utils/include")
+    yield from filter(None, (session.options.known_issues, known_issues.DEFAULT_FILE))
+    yield locations.ROOT / "utils/include"
     for prefix in filter(None, (session.toolchain.prefix, session.runtime)):
         yield from (prefix / folder for folder in ("bin", "lib", "include"))
     for variable in ("LD_LIBRARY_PATH", "CPATH", "ZE_ENABLE_ALT_DRIVERS", "OCL_ICD_FILENAMES"):

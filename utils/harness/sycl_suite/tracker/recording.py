@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from sycl_suite.locations import short_hash
-from sycl_suite.model import Attempt, CaseOutcome, Excuse, Failure, Outcome, Result, Run, Verdict
+from sycl_suite.model import Attempt, Excuse, Failure, Outcome, Result, Run, Verdict
 from sycl_suite.tracker.database import Database
 from sycl_suite.tracker.history import History
 
@@ -109,7 +109,7 @@ def _record(database: Database, run: Run, run_id: int, result: Result) -> bool:
 def _case_list(database: Database, result: Result) -> Any:
     """The cases that ran on the first seed, which is the one that a change tries them on."""
     attempts = [a for a in result.attempts if a.seed == result.attempts[0].seed]
-    ran = [{c.name for c in a.cases if c.outcome is not CaseOutcome.SKIP} for a in attempts]
+    ran = [attempt.cases_run for attempt in attempts]
     # After a flake, a case that ran only now and then is none to insist on.
     if not (names := "\n".join(sorted(set.intersection(*filter(None, ran), set().union(*ran))))):
         return None

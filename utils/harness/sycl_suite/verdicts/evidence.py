@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from sycl_suite.model import Attempt, CaseOutcome, Excuse, Outcome
+from sycl_suite.model import Attempt, Excuse, Outcome
 from sycl_suite.verdicts import sampling, signatures
 from sycl_suite.verdicts.background import Background
 from sycl_suite.verdicts.excuses import Excuses
@@ -54,7 +54,7 @@ class Evidence:
 
     @cached_property
     def cases_run(self) -> set[str]:
-        return {c.name for a in self.sound for c in a.cases if c.outcome is not CaseOutcome.SKIP}
+        return {name for attempt in self.sound for name in attempt.cases_run}
 
     @cached_property
     def cured(self) -> list[KnownIssue]:

@@ -22,12 +22,9 @@ class Excuses:
     background: Background
 
     def of(self, failure: Failure) -> Excuse:
-        issue = self.background.issue_for(failure)
-        if not self.broken_terms(failure):
-            if issue:
-                return Excuse.KNOWN if issue.rate == 1 else Excuse.KNOWN_FLAKE
-            if self.background.subject.xfail and failure.reported:
-                return Excuse.KNOWN
+        if self._is_covered(failure):
+            issue = self.background.issue_for(failure)
+            return Excuse.KNOWN_FLAKE if issue and issue.rate < 1 else Excuse.KNOWN
         return Excuse.PREEXISTING if failure in self._preexisting else Excuse.NONE
 
     def marked(self, attempt: Attempt) -> list[Failure]:
@@ -43,8 +40,7 @@ class Excuses:
                 f"{found.events} of {found.trials} retries failed, "
                 f"far more often than the {stated} of its known issue"
             )
-        expected = issue or (self.background.subject.xfail and failure.reported)
-        before = self.background.extent_on_base(failure) if expected else None
+        before = self.background.extent_on_base(failure) if self._is_expected(failure) else None
         if before and sampling.is_much_more(self._least_extent[failure], before):
             return f"an expected failure has grown from {before} to {self._least_extent[failure]}"
         return ""
@@ -58,6 +54,13 @@ class Excuses:
         for precedent in self._precedents:
             yield from precedent.seeds_to_try(self.attempts)
 
+    def _is_expected(self, failure: Failure) -> bool:
+        by_xfail = self.background.subject.xfail and failure.reported
+        return by_xfail or bool(self.background.issue_for(failure))
+
+    def _is_covered(self, failure: Failure) -> bool:
+        return self._is_expected(failure) and not self.broken_terms(failure)
+
     @cached_property
     def _least_extent(self) -> dict[Failure, int]:
         least: dict[Failure, int] = {}
@@ -68,17 +71,9 @@ class Excuses:
     @cached_property
     def _precedents(self) -> list[Precedent]:
         """Of the failures that nothing else covers."""
-        background = self.background
-        open_failures = dict.fromkeys(
-            failure
-            for attempt in self.attempts
-            for failure in attempt.failures
-            if not (
-                background.issue_for(failure) or (background.subject.xfail and failure.reported)
-            )
-            or self.broken_terms(failure)
-        )
-        return list(filter(None, map(background.precedent_for, open_failures)))
+        failures = (failure for attempt in self.attempts for failure in attempt.failures)
+        open_failures = dict.fromkeys(f for f in failures if not self._is_covered(f))
+        return list(filter(None, map(self.background.precedent_for, open_failures)))
 
     @cached_property
     def _preexisting(self) -> set[Failure]:

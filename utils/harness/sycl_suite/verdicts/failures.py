@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from sycl_suite.model import STOPPED, Attempt, Case, CaseOutcome, Failure, Outcome
+from sycl_suite.model import FINDING_START, STOPPED, Attempt, Case, CaseOutcome, Failure, Outcome
 from sycl_suite.supervision import backtrace
 from sycl_suite.supervision.events import Events, Finding
 from sycl_suite.verdicts import case_lines, messages, signatures
@@ -202,7 +202,7 @@ def _last_words(output: str, exit_code: int | None) -> str:
 
 
 def _of_finding(finding: Finding) -> Failure:
-    words = ": ".join(filter(None, ("sycl-emu: error", finding.kind, finding.message)))
+    words = ": ".join(filter(None, (FINDING_START, finding.kind, finding.message)))
     outcome = Outcome.HANG if finding.kind in _PROVEN_HANGS else Outcome.FAIL
     signature = identity(words, finding.kernel and f"in {backtrace.short_name(finding.kernel)}")
     return Failure(outcome, signature, finding.case, words)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from sycl_suite.model import LACKS, Attempt, Failure, Outcome
+from sycl_suite.model import FINDING_START, LACKS, Attempt, Failure, Outcome
 
-_FINDING = "sycl-emu: error: "
+_FINDING = f"{FINDING_START}: "
 _UNSUPPORTED = f"{_FINDING}unsupported: "
 
 

@@ -41,8 +41,8 @@ def _conclude(result: Result, verdict: Verdict, reason: str, advice: str = "") -
     result.verdict, result.reason, result.advice = verdict, reason, advice
 
 
-def _first_line(result: Result) -> str:
-    return result.attempts[0].output.strip().partition("\n")[0] if result.attempts else ""
+def _first_line(result: Result, attempt: int = 0) -> str:
+    return result.attempts[attempt].output.strip().partition("\n")[0] if result.attempts else ""
 
 
 def _baseline(evidence: Evidence) -> str:
@@ -86,7 +86,7 @@ def _machine_failed(result: Result, evidence: Evidence) -> None:
         reason = "lost the device, as in its last run, while other tests passed on it"
         _conclude(result, Verdict.REGRESSION, reason, "Reset the device, then run this test alone.")
         return
-    last = result.attempts[-1].output.strip().partition("\n")[0] if result.attempts else ""
+    last = _first_line(result, -1)
     reason = "the device was lost" if lost else last or "the test did not run"
     _conclude(result, Verdict.INFRASTRUCTURE, reason, "Check the machine, then run it again.")
 
