@@ -85,9 +85,7 @@ void CommandListAppendMemoryCopyRegion(List list, void *toBase, const ze_copy_re
   MemoryRange &to = command.ranges[0], &from = command.ranges[1];
   narrowTo(to, required(toRegion), toPitch, toSlicePitch);
   narrowTo(from, required(fromRegion), fromPitch, fromSlicePitch);
-  requireValid(to.width == from.width && to.height == from.height && to.depth == from.depth,
-               "the two regions differ in size");
-  checkRegionsApart(to, from);
+  checkRegionsMatch(to, from);
   append(list, std::move(command), {signal, count, waits});
 }
 

@@ -161,11 +161,10 @@ void DeviceGetCacheProperties(ze_device_handle_t device, uint32_t *count,
     cleared(&cache, ZE_STRUCTURE_TYPE_DEVICE_CACHE_PROPERTIES).cacheSize = 1U << 20;
 }
 
-/// For what the device has none of.
-template <typename Properties, ze_structure_type_t Type>
-void answerNone(ze_device_handle_t device, Properties *properties) {
+void DeviceGetExternalMemoryProperties(ze_device_handle_t device,
+                                       ze_device_external_memory_properties_t *out) {
   get<Device>(device);
-  cleared(properties, Type);
+  cleared(out, ZE_STRUCTURE_TYPE_DEVICE_EXTERNAL_MEMORY_PROPERTIES);
 }
 
 void DeviceCanAccessPeer(ze_device_handle_t device, ze_device_handle_t peer, ze_bool_t *can) {
@@ -218,13 +217,7 @@ void addDeviceCalls(Dispatch &table) {
   calls.pfnGetMemoryProperties = EMU_ENTRY(DeviceGetMemoryProperties);
   calls.pfnGetMemoryAccessProperties = EMU_ENTRY(DeviceGetMemoryAccessProperties);
   calls.pfnGetCacheProperties = EMU_ENTRY(DeviceGetCacheProperties);
-  calls.pfnGetImageProperties =
-      entry<answerNone<ze_device_image_properties_t, ZE_STRUCTURE_TYPE_DEVICE_IMAGE_PROPERTIES>>(
-          "zeDeviceGetImageProperties");
-  calls.pfnGetExternalMemoryProperties =
-      entry<answerNone<ze_device_external_memory_properties_t,
-                       ZE_STRUCTURE_TYPE_DEVICE_EXTERNAL_MEMORY_PROPERTIES>>(
-          "zeDeviceGetExternalMemoryProperties");
+  calls.pfnGetExternalMemoryProperties = EMU_ENTRY(DeviceGetExternalMemoryProperties);
   calls.pfnGetP2PProperties = EMU_ENTRY(DeviceGetP2PProperties);
   calls.pfnCanAccessPeer = EMU_ENTRY(DeviceCanAccessPeer);
   calls.pfnGetStatus = EMU_ENTRY(DeviceGetStatus);

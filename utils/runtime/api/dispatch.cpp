@@ -7,9 +7,9 @@ namespace emu {
 const Dispatch &soundDispatch() {
   static const Dispatch table = [] {
     Dispatch result = {};
-    for (const auto add :
-         {addDriverCalls, addDeviceCalls, addMemoryCalls, addQueueCalls, addAppendCalls,
-          addEventCalls, addModuleCalls, addKernelCalls, addLaunchCalls, addUnsupportedCalls})
+    for (const auto add : {addDriverCalls, addDeviceCalls, addMemoryCalls, addQueueCalls,
+                           addAppendCalls, addEventCalls, addModuleCalls, addKernelCalls,
+                           addLaunchCalls, addImageCalls, addImageCopyCalls, addUnsupportedCalls})
       add(result);
     return result;
   }();

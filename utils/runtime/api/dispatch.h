@@ -20,6 +20,8 @@ void addEventCalls(Dispatch &table);
 void addModuleCalls(Dispatch &table);
 void addKernelCalls(Dispatch &table);
 void addLaunchCalls(Dispatch &table);
+void addImageCalls(Dispatch &table);
+void addImageCopyCalls(Dispatch &table);
 void addUnsupportedCalls(Dispatch &table);
 
 /// Intel's own, earlier form of zeEventCounterBasedCreate, which programs get by its name.

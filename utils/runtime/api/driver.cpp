@@ -20,6 +20,10 @@ constexpr const char *extensions[] = {
     ZE_DEVICE_IP_VERSION_EXT_NAME,
     ZE_EVENT_POOL_COUNTER_BASED_EXP_NAME,
     ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME,
+    ZE_IMAGE_COPY_EXT_NAME,
+    ZE_IMAGE_VIEW_EXT_NAME,
+    ZE_SRGB_EXT_NAME,
+    ZE_BINDLESS_IMAGE_EXP_NAME, // Last, since a driver whose cards have no images leaves it out.
 };
 
 void Init(ze_init_flags_t flags) {
@@ -60,9 +64,9 @@ void DriverGetIpcProperties(ze_driver_handle_t driver, ze_driver_ipc_properties_
 
 void DriverGetExtensionProperties(ze_driver_handle_t driver, uint32_t *count,
                                   ze_driver_extension_properties_t *properties) {
-  get<Driver>(driver);
+  const std::size_t offered = std::size(extensions) - !get<Driver>(driver)->hasImages;
   const char *const *name = extensions;
-  for (auto &wanted : itemsWanted(count, properties, std::size(extensions))) {
+  for (auto &wanted : itemsWanted(count, properties, offered)) {
     copyText(*name++, wanted.name);
     wanted.version = ZE_MAKE_VERSION(1, 0);
   }
@@ -73,11 +77,14 @@ ze_result_t DriverGetExtensionFunctionAddress(ze_driver_handle_t driver, const c
   const std::string_view name = &required(function);
   noteExtensionRequest(name);
   required(address) = nullptr;
-  if (get<Driver>(driver)->oldApi)
-    return ZE_RESULT_ERROR_INVALID_ARGUMENT;
-  if (name == "zexCounterBasedEventCreate2")
+  const bool isCurrent = !get<Driver>(driver)->oldApi;
+  if (name == "zeImageGetDeviceOffsetExp")
+    *address = reinterpret_cast<void *>(soundDispatch().ImageExp.pfnGetDeviceOffsetExp);
+  if (name == "zeMemGetPitchFor2dImage")
+    *address = reinterpret_cast<void *>(soundDispatch().Mem.pfnGetPitchFor2dImage);
+  if (isCurrent && name == "zexCounterBasedEventCreate2")
     *address = reinterpret_cast<void *>(intelCounterBasedEventCreate());
-  if (name == "zeCommandListAppendHostFunction")
+  if (isCurrent && name == "zeCommandListAppendHostFunction")
     *address = reinterpret_cast<void *>(soundDispatch().CommandList.pfnAppendHostFunction);
   return *address ? ZE_RESULT_SUCCESS : ZE_RESULT_ERROR_INVALID_ARGUMENT;
 }

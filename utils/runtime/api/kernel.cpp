@@ -3,6 +3,7 @@
 
 #include "api/entry.h"
 #include "checks/arguments.h"
+#include "core/image.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -110,13 +111,32 @@ void KernelGetProperties(ze_kernel_handle_t handle, ze_kernel_properties_t *out)
     most->maxGroupSize = engineInfo().maxGroupSize;
 }
 
+/// A kernel gets this member of an object in place of its handle, and zero for a null handle.
+template <typename T>
+Bytes asArgument(const Kernel &kernel, const void *value, std::uint64_t T::*member) {
+  typename T::Handle handle = nullptr;
+  Bytes bytes(sizeof(std::uint64_t));
+  std::memcpy(static_cast<void *>(&handle), value, bytes.size());
+  if (handle) {
+    const auto object = get<T>(handle);
+    checkSameContext(*object, kernel);
+    std::memcpy(bytes.data(), &(*object.*member), bytes.size());
+  }
+  return bytes;
+}
+
 } // namespace
 
 void setArgument(Kernel &kernel, std::uint32_t index, std::size_t size, const void *value) {
   checkArgument(kernel, index, size, value);
   Argument &argument = kernel.next.arguments[index];
-  if (kernel.info().parameters[index].kind == ParameterKind::Local) {
+  const ParameterKind kind = kernel.info().parameters[index].kind;
+  if (kind == ParameterKind::Local) {
     argument.localBytes = size;
+  } else if (value && kind == ParameterKind::Image) {
+    argument.value = asArgument(kernel, value, &Image::address);
+  } else if (value && kind == ParameterKind::Sampler) {
+    argument.value = asArgument(kernel, value, &Sampler::bits);
   } else if (const auto *bytes = static_cast<const std::byte *>(value)) {
     argument.value.assign(bytes, bytes + size);
   } else {

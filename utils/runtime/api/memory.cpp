@@ -1,4 +1,6 @@
 // USM.
+#include "api/memory.h"
+
 #include "api/entry.h"
 #include "checks/transfers.h"
 
@@ -50,15 +52,12 @@ void allocate(MemoryKind kind, Wishes wishes, ze_context_handle_t handle, const 
   require(size > 0 && size <= limit, ZE_RESULT_ERROR_UNSUPPORTED_SIZE);
   require(alignment == 0 || (std::has_single_bit(alignment) && alignment <= maxAlignment),
           ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT);
-  runtime().heap.reclaim(runtime().scheduler.oldestPendingTask());
-  *pointer = runtime().heap.allocate({.size = size,
-                                      .kind = kind,
-                                      .context = context->id,
-                                      .device = device,
-                                      .readOnly = wishes.readOnly},
-                                     alignment);
-  require(*pointer != nullptr, kind == MemoryKind::Host ? ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY
-                                                        : ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY);
+  *pointer = allocateMemory({.size = size,
+                             .kind = kind,
+                             .context = context->id,
+                             .device = device,
+                             .readOnly = wishes.readOnly},
+                            alignment);
 }
 
 void MemAllocDevice(ze_context_handle_t context, const ze_device_mem_alloc_desc_t *desc,
@@ -80,11 +79,7 @@ void MemAllocShared(ze_context_handle_t context, const ze_device_mem_alloc_desc_
 }
 
 void MemFree(ze_context_handle_t context, void *pointer) {
-  const MemoryObject object =
-      checkFree(*get<Context>(context), &required(static_cast<char *>(pointer)));
-  for (const auto &observer : runtime().scheduler.observers)
-    observer->freeing(object);
-  runtime().heap.free(object, runtime().scheduler.nextTaskNumber());
+  freeMemory(checkFree(*get<Context>(context), &required(static_cast<char *>(pointer))));
 }
 
 void MemFreeExt(ze_context_handle_t context, const ze_memory_free_ext_desc_t *desc, void *pointer) {
@@ -99,8 +94,8 @@ std::optional<MemoryObject> liveBlock(ze_context_handle_t context, const void *p
   get<Context>(context);
   const auto address = reinterpret_cast<std::uint64_t>(pointer);
   const auto block = findMemoryObject(address);
-  return block && !block->freed && block->kind != MemoryKind::Global && block->holds(address) &&
-                 block->context == get<Context>(context)->id
+  return block && !block->freed && block->kind != MemoryKind::Global && !isOfImage(block->kind) &&
+                 block->holds(address) && block->context == get<Context>(context)->id
              ? block
              : std::nullopt;
 }
@@ -146,6 +141,21 @@ void ContextEvictMemory(ze_context_handle_t context, ze_device_handle_t device, 
 }
 
 } // namespace
+
+void *allocateMemory(const MemoryObject &object, std::uint64_t alignment) {
+  runtime().heap.reclaim(runtime().scheduler.oldestPendingTask());
+  void *address = runtime().heap.allocate(object, alignment);
+  require(address != nullptr, object.kind == MemoryKind::Host
+                                  ? ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY
+                                  : ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY);
+  return address;
+}
+
+void freeMemory(const MemoryObject &object) {
+  for (const auto &observer : runtime().scheduler.observers)
+    observer->freeing(object);
+  runtime().heap.free(object, runtime().scheduler.nextTaskNumber());
+}
 
 void addMemoryCalls(Dispatch &table) {
   table.Mem.pfnAllocDevice = EMU_ENTRY(MemAllocDevice);

@@ -19,8 +19,6 @@ void unsupported(ze_result_t (*&slot)(Parameters...), const char *name, Feature)
 } // namespace
 
 void addUnsupportedCalls(Dispatch &table) {
-  unsupported(table.Image.pfnCreate, "zeImageCreate", [] { return "images"; });
-  unsupported(table.Sampler.pfnCreate, "zeSamplerCreate", [] { return "samplers"; });
   unsupported(table.VirtualMem.pfnReserve, "zeVirtualMemReserve",
               [] { return "virtual memory reservations"; });
   unsupported(table.VirtualMem.pfnQueryPageSize, "zeVirtualMemQueryPageSize",

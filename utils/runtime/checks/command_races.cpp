@@ -102,7 +102,8 @@ public:
   void freeing(const MemoryObject &object) override {
     const MemoryRange all = {"the memory that is freed", AccessKind::Write, object.begin,
                              object.size};
-    FinishedCommand free = {"zeMemFree", "", nullptr, {{all}, nullptr}};
+    FinishedCommand free = {
+        isOfImage(object.kind) ? "zeImageDestroy" : "zeMemFree", "", nullptr, {{all}, nullptr}};
     for (FinishedCommand &earlier : history)
       if (!scheduler.hostClock().includes(earlier.tick))
         reportClashes(earlier, free,

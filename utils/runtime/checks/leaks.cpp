@@ -32,7 +32,7 @@ void reportLeaks(const Objects &objects) {
       ++handles[object->kind()];
   std::map<MemoryKind, std::pair<std::size_t, std::uint64_t>> memory;
   for (const MemoryObject &block : liveMemoryObjects()) {
-    if (block.kind == MemoryKind::Global)
+    if (block.kind == MemoryKind::Global || isOfImage(block.kind))
       continue;
     auto &[count, bytes] = memory[block.kind];
     ++count;

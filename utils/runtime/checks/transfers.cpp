@@ -1,5 +1,6 @@
 #include "checks/transfers.h"
 
+#include "checks/pairings.h"
 #include "checks/touched_bytes.h"
 #include "core/permissions.h"
 #include "core/reporting.h"
@@ -85,7 +86,9 @@ std::uint64_t checkRange(const MemoryRange &range, std::uint64_t context, const 
 
 std::unique_ptr<CommandObserver> watchTransfers() { return std::make_unique<Transfers>(); }
 
-void checkRegionsApart(const MemoryRange &to, const MemoryRange &from) {
+void checkRegionsMatch(const MemoryRange &to, const MemoryRange &from) {
+  requireValid(to.width == from.width && to.height == from.height && to.depth == from.depth,
+               "the two regions differ in size");
   if (to.begin >= from.begin + from.span() || from.begin >= to.begin + to.span())
     return;
   TouchedBytes written({to}, nullptr), read({from}, nullptr);
@@ -126,7 +129,7 @@ MemoryObject checkFree(const Context &context, const void *pointer) {
     refuse(ZE_RESULT_ERROR_INVALID_ARGUMENT,
            {.kind = kind, .message = message, .address = address, .memory = describeAny(object)});
   };
-  if (!object || object->kind == MemoryKind::Global)
+  if (!object || object->kind == MemoryKind::Global || isOfImage(object->kind))
     refuseFree(FindingKind::AddressSpace, "the pointer is not USM");
   if (object->freed)
     refuseFree(FindingKind::UseAfterFree, "the allocation was already freed");

@@ -12,8 +12,8 @@ std::uint64_t checkRange(const MemoryRange &range, std::uint64_t context, const 
 /// Looks at each range again when its command starts.
 std::unique_ptr<CommandObserver> watchTransfers();
 
-/// Refuses the call if a region copy's source and destination share a byte.
-void checkRegionsApart(const MemoryRange &to, const MemoryRange &from);
+/// Refuses the call if a region copy's source and destination differ in size, or share a byte.
+void checkRegionsMatch(const MemoryRange &to, const MemoryRange &from);
 
 /// Refuses the call unless a fill is made of whole patterns, of a size that the device takes.
 void checkFill(const MemoryRange &to, std::uint64_t patternSize);

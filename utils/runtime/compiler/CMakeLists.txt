@@ -9,7 +9,7 @@ add_library(emu_protocol STATIC protocol.cpp subprocess.cpp)
 target_link_libraries(emu_protocol PRIVATE nlohmann_json::nlohmann_json)
 
 add_executable(sycl-emu-compile)
-foreach(folder . cpu esimd faults lowering matrix module ptx)
+foreach(folder . cpu esimd faults image lowering matrix module ptx)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/(protocol|subprocess)\\.cpp$")
   target_sources(sycl-emu-compile PRIVATE ${sources})

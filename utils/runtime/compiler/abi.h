@@ -69,8 +69,8 @@ inline std::vector<std::uint32_t> argumentOffsets(const std::vector<Parameter> &
 }
 
 /// The checks of kernels. Each has a folder in kernel_checks/.
-enum class CheckId : std::uint8_t { Bounds, Races, Uninitialised, UndefinedBehaviour };
-inline constexpr std::size_t checkCount = 4;
+enum class CheckId : std::uint8_t { Bounds, Races, Uninitialised, UndefinedBehaviour, Images };
+inline constexpr std::size_t checkCount = 5;
 
 /// A thread is one work-item, or one sub-group when the kernel is widened. Its point is the index
 /// of the site at which it paused, or one of these.

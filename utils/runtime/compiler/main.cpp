@@ -2,6 +2,7 @@
 // As a program of its own it keeps LLVM, and any crash on bad SPIR-V, out of the user's process.
 #include "compiler/compile.h"
 #include "compiler/esimd/table.h"
+#include "compiler/image/opaque_types.h"
 #include "compiler/kernel.h"
 #include "compiler/module/describe.h"
 #include "compiler/module/translate.h"
@@ -24,6 +25,7 @@ std::string linkModules(const emu::Message<emu::Request> &request, llvm::LLVMCon
   llvm::Module &module =
       *emu::translate(request.payload, request.header.moduleSizes, context).release();
   const emu::ModuleDescription description = emu::describe(module);
+  emu::image::replaceOpaqueTypes(module);
   std::string bitcode;
   llvm::raw_string_ostream stream(bitcode);
   WriteBitcodeToFile(module, stream);

@@ -83,6 +83,7 @@ std::vector<ze_driver_handle_t> createDrivers(Objects &objects, const Topology &
     const auto driver = objects.create<Driver>(nullptr);
     driver->index = drivers.size();
     driver->oldApi = shape.oldApi;
+    driver->hasImages = shape.gpu->hasImages();
     drivers.push_back(driver->handle());
     for (std::uint32_t card = 0; card < shape.devices; ++card)
       addCard(objects, *driver, shape, card, hierarchy,

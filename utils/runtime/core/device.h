@@ -42,6 +42,7 @@ struct Context : ObjectOf<ObjectKind::Context, ze_context_handle_t> {
 struct Driver : ObjectOf<ObjectKind::Driver, ze_driver_handle_t> {
   std::uint32_t index = 0;
   bool oldApi = false;
+  bool hasImages = false;
   std::vector<ze_device_handle_t> devices;
   std::shared_ptr<Context> defaultContext; ///< Made when it is first asked for.
 };

@@ -31,11 +31,11 @@ struct EngineInfo {
   std::vector<std::uint32_t> subGroupSizes;
 };
 
-enum class ParameterKind : std::uint8_t { Value, Pointer, Local };
+enum class ParameterKind : std::uint8_t { Value, Pointer, Local, Image, Sampler };
 
 struct Parameter {
   ParameterKind kind = ParameterKind::Value;
-  std::uint32_t size = 0; ///< The exact size of a value; 8 for a pointer.
+  std::uint32_t size = 0; ///< The exact size of a value; 8 for a pointer or a handle.
 };
 
 struct KernelInfo {

@@ -20,7 +20,7 @@ void *Heap::allocate(MemoryObject object, std::uint64_t alignment) {
   alignment = std::max(alignment, leastAlignment);
   const std::uint64_t before = guarded ? std::max(allocationMargin, alignment) : 0;
   object.paddedSize = before + object.size + (guarded ? allocationMargin : 0);
-  void *padded = engine.allocate(object.kind, object.paddedSize, alignment);
+  void *padded = engine.allocate(storageOf(object.kind), object.paddedSize, alignment);
   if (!padded)
     return nullptr;
   object.paddedBegin = reinterpret_cast<std::uint64_t>(padded);
@@ -44,7 +44,8 @@ void Heap::reclaim(std::uint64_t oldestPendingCommand) {
     removeMemoryObject(object);
     hostAddresses.erase(hostAddressOf(object));
     quarantinedBytes -= object.paddedSize;
-    engine.release(object.kind, reinterpret_cast<void *>(object.paddedBegin), object.paddedSize);
+    engine.release(storageOf(object.kind), reinterpret_cast<void *>(object.paddedBegin),
+                   object.paddedSize);
   }
 }
 

@@ -22,8 +22,8 @@ MemoryMap &memoryMap() {
 } // namespace
 
 const char *describe(MemoryKind kind) {
-  static constexpr const char *names[] = {"device USM", "host USM", "shared USM",
-                                          "global variable"};
+  static constexpr const char *names[] = {"device USM",      "host USM",     "shared USM",
+                                          "global variable", "image memory", "image handle"};
   return names[std::size_t(kind)];
 }
 

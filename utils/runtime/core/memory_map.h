@@ -11,8 +11,16 @@
 
 namespace emu {
 
-/// Three kinds of USM, and a module's variable. An engine allocates only USM.
-enum class MemoryKind : std::uint8_t { Device, Host, Shared, Global };
+/// Three kinds of USM, a module's variable, and an image's texels and descriptor.
+enum class MemoryKind : std::uint8_t { Device, Host, Shared, Global, Image, ImageHandle };
+
+constexpr bool isOfImage(MemoryKind kind) {
+  return kind == MemoryKind::Image || kind == MemoryKind::ImageHandle;
+}
+/// An engine allocates only USM.
+constexpr MemoryKind storageOf(MemoryKind kind) {
+  return isOfImage(kind) ? MemoryKind::Device : kind;
+}
 
 enum class AccessKind : std::uint8_t { Read, Write, AtomicRead, AtomicWrite };
 

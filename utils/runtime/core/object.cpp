@@ -23,8 +23,8 @@ std::string nameOf(std::uint64_t id) {
 
 const char *describe(ObjectKind kind) {
   static constexpr std::array<const char *, objectKindCount> names = {
-      "driver", "device", "context", "command queue", "command list", "event pool",
-      "event",  "fence",  "module",  "build log",     "kernel"};
+      "driver", "device", "context",   "command queue", "command list", "event pool", "event",
+      "fence",  "module", "build log", "image",         "sampler",      "kernel"};
   return names[std::size_t(kind)];
 }
 

@@ -23,6 +23,8 @@ enum class ObjectKind : std::uint8_t {
   Fence,
   Module,
   BuildLog,
+  Image,
+  Sampler,
   Kernel,
 };
 inline constexpr std::size_t objectKindCount = std::size_t(ObjectKind::Kernel) + 1;

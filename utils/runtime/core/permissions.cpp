@@ -6,7 +6,7 @@ const char *whyForbidden(const MemoryObject &object, AccessKind kind, std::uint6
                          const Device &device) {
   if (object.context != context)
     return "that belongs to another context";
-  if (object.kind == MemoryKind::Device && !device.canAccess(*object.device))
+  if (storageOf(object.kind) == MemoryKind::Device && !device.canAccess(*object.device))
     return "that is on another card, to which this one has no peer access";
   if (object.readOnly && writes(kind))
     return "that was allocated read-only";

@@ -12,13 +12,16 @@ extern const KernelCheck check;
 namespace undefined_behaviour {
 extern const KernelCheck check;
 }
+namespace images {
+extern const KernelCheck check;
+}
 namespace bounds {
 extern const KernelCheck check;
 }
 
 std::span<const KernelCheck *const> kernelChecks() {
   static const std::array checks{&uninitialised::check, &undefined_behaviour::check, &bounds::check,
-                                 &races::check};
+                                 &races::check, &images::check};
   return checks;
 }
 

@@ -22,10 +22,12 @@ Dispatch dispatchFor(ze_api_version_t loader) {
       ((slots = nullptr), ...);
   };
   auto &list = table.CommandList;
+  since(ZE_API_VERSION_1_5, table.Image.pfnViewCreateExt);
   since(ZE_API_VERSION_1_6, list.pfnHostSynchronize);
   since(ZE_API_VERSION_1_7, table.Device.pfnGetRootDevice);
   since(ZE_API_VERSION_1_9, list.pfnGetDeviceHandle, list.pfnGetContextHandle, list.pfnGetOrdinal,
-        list.pfnIsImmediate, table.CommandListExp.pfnImmediateAppendCommandListsExp);
+        list.pfnIsImmediate, table.CommandListExp.pfnImmediateAppendCommandListsExp,
+        table.ImageExp.pfnGetDeviceOffsetExp, table.Mem.pfnGetPitchFor2dImage);
   since(ZE_API_VERSION_1_10, table.Global.pfnInitDrivers);
   since(ZE_API_VERSION_1_14, table.Driver.pfnGetDefaultContext, table.Device.pfnSynchronize,
         list.pfnAppendLaunchKernelWithParameters, list.pfnAppendLaunchKernelWithArguments);
@@ -71,6 +73,7 @@ EXPORT_TABLE(Event)
 EXPORT_TABLE(EventPool)
 EXPORT_TABLE(Fence)
 EXPORT_TABLE(Image)
+EXPORT_TABLE(ImageExp)
 EXPORT_TABLE(Kernel)
 EXPORT_TABLE(KernelExp)
 EXPORT_TABLE(Mem)

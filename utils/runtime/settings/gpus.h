@@ -8,6 +8,8 @@
 namespace emu {
 
 struct Gpu {
+  bool hasImages() const { return imagePitchAlignment > 0; }
+
   std::string_view name;
   std::uint32_t deviceId;
   std::uint32_t ipVersion; ///< From which libsycl derives the architecture.
@@ -16,7 +18,8 @@ struct Gpu {
   std::uint64_t maxAllocationBytes;
   bool fp64;
   bool atomicsOnHostUsm;
-  bool concurrentWithHost; ///< Whether the host may use USM while a kernel does.
+  bool concurrentWithHost;           ///< Whether the host may use USM while a kernel does.
+  std::uint32_t imagePitchAlignment; ///< Of an image in USM. Zero for a card without images.
 };
 
 constexpr std::uint32_t ipVersionOf(std::uint32_t major, std::uint32_t minor, std::uint32_t step) {
@@ -26,15 +29,16 @@ constexpr std::uint32_t ipVersionOf(std::uint32_t major, std::uint32_t minor, st
 /// The adapters list only Intel's devices. Ponte Vecchio has tiles, compute slices, ESIMD and
 /// joint_matrix. This one has all that any card has besides.
 inline constexpr Gpu defaultGpu = {
-    "", 0x0bd4, ipVersionOf(12, 60, 7), 128 << 10, 8, UINT64_MAX, true, true, true};
+    "", 0x0bd4, ipVersionOf(12, 60, 7), 128 << 10, 8, UINT64_MAX, true, true, true, 1};
 
 inline constexpr Gpu realGpus[] = {
     // Data Center GPU Max 1550
-    {"pvc", 0x0bd5, ipVersionOf(12, 60, 7), 128 << 10, 16, UINT64_MAX, true, false, false},
+    {"pvc", 0x0bd5, ipVersionOf(12, 60, 7), 128 << 10, 16, UINT64_MAX, true, false, false, 0},
     // Arc A770
-    {"dg2", 0x56a0, ipVersionOf(12, 55, 8), 64 << 10, 8, (4ULL << 30) - 8192, false, true, false},
+    {"dg2", 0x56a0, ipVersionOf(12, 55, 8), 64 << 10, 8, (4ULL << 30) - 8192, false, true, false,
+     64},
     // Arc B580
-    {"bmg", 0xe20b, ipVersionOf(20, 1, 0), 128 << 10, 16, UINT64_MAX, true, true, false},
+    {"bmg", 0xe20b, ipVersionOf(20, 1, 0), 128 << 10, 16, UINT64_MAX, true, true, false, 64},
 };
 
 } // namespace emu

@@ -209,11 +209,6 @@ TEST(DeviceLimit, Fp64) {
                 {{"SYCL_EMU_TOPOLOGY", "fp64=0"}});
 }
 
-TEST(Unsupported, Images) {
-  expectExit(1, "unsupported: zeImageCreate: images are not emulated",
-             [] { ze().Image.pfnCreate(Session().context, nullptr, nullptr, nullptr); });
-}
-
 TEST(Unsupported, ExternalMemory) {
   expectFinding("unsupported: .*external memory", [](Session &s, bool faulty) {
     const ze_external_memory_import_fd_t import = {ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMPORT_FD};

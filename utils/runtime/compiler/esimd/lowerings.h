@@ -45,6 +45,8 @@ llvm::Value *owordLoad(Call &call);
 llvm::Value *owordStore(Call &call);
 llvm::Value *load2d(Call &call);
 llvm::Value *store2d(Call &call);
+llvm::Value *mediaLoad(Call &call);
+llvm::Value *mediaStore(Call &call);
 /// Of the plain loads and stores that other blocks arrive as, to what users have to provide.
 void relaxAlignments(Kernel &kernel);
 

@@ -73,6 +73,8 @@ const std::vector<Section> &sections() {
       {"lsc.store2d.stateless", "lsc_store2d_stateless",
        "stores the part of a 2-D block that lies on the surface", store2d},
       {"lsc.store.2d.ugm.desc", "lsc_store_descriptor", "the same, through a descriptor", store2d},
+      {"media.ld", "media_ld", "loads a block of an image's bytes; beyond an edge, the nearest texel", mediaLoad},
+      {"media.st", "media_st", "stores the part of such a block that lies on the image", mediaStore},
       {"lsc.prefetch{.stateless,.bti,2d.stateless,.2d.ugm.desc}",
        "lsc_prefetch{_stateless,_bti,2d_stateless,_descriptor}",
        "does nothing, and is not checked", ignore},
@@ -156,7 +158,6 @@ const std::vector<Section> &sections() {
     }},
     {"Not supported", {
       {"raw.send{,s}2{,.noresult}", "raw_send{,s}2{,_noresult}", "raw messages to the hardware"},
-      {"media.{ld,st}", "media_{ld,st}", "media blocks of images"},
       {"", "{reduce,linearize}", "declared, but no public function uses them"},
     }},
   };

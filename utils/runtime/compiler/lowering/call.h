@@ -43,6 +43,7 @@ void addAtomics(Builtins &builtins);
 void addConversions(Builtins &builtins);
 void addGeometry(Builtins &builtins);
 void addGroupFunctions(Builtins &builtins);
+void addImageFunctions(Builtins &builtins);
 void addIntegerFunctions(Builtins &builtins);
 void addMath(Builtins &builtins);
 void addMemoryFunctions(Builtins &builtins);

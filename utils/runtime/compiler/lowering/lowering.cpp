@@ -19,9 +19,9 @@ const Builtins &builtins() {
   static const Builtins table = [] {
     Builtins all;
     for (const auto add :
-         {addAtomics, addConversions, addGeometry, addGroupFunctions, addIntegerFunctions, addMath,
-          addMemoryFunctions, addPartialGroupFunctions, addRelations, addReporting,
-          addWorkItemQueries})
+         {addAtomics, addConversions, addGeometry, addGroupFunctions, addImageFunctions,
+          addIntegerFunctions, addMath, addMemoryFunctions, addPartialGroupFunctions, addRelations,
+          addReporting, addWorkItemQueries})
       add(all);
     return all;
   }();
@@ -69,8 +69,11 @@ void lowerInstruction(Kernel &kernel, Instruction &instruction) {
     replace(&instruction, mathFunction("fmod", {emit(instruction.getOperand(0)),
                                                 emit(instruction.getOperand(1))}));
   } else if (auto *store = dyn_cast<StoreInst>(&instruction)) {
-    // The only such type that gets this far is the event of a copy, and those carry nothing.
-    if (store->getValueOperand()->getType()->isTargetExtTy())
+    const auto *opaque = dyn_cast<TargetExtType>(store->getValueOperand()->getType());
+    if (opaque && opaque->getName() != "spirv.Event")
+      throw Unsupported("a value of type " + opaque->getName() + " in memory");
+    // The event of a copy carries nothing.
+    if (opaque)
       store->eraseFromParent();
   } else if (auto *variable = dyn_cast<AllocaInst>(&instruction)) {
     if (!isa<ConstantInt>(variable->getArraySize()))

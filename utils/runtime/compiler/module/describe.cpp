@@ -1,5 +1,6 @@
 #include "compiler/module/describe.h"
 
+#include "compiler/image/opaque_types.h"
 #include "compiler/kernel.h"
 #include "compiler/lowering/lowering.h"
 
@@ -149,7 +150,9 @@ std::vector<Parameter> parametersOf(const Function &kernel) {
   for (const llvm::Argument &argument : kernel.args()) {
     Type *type = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
     const auto size = static_cast<std::uint32_t>(kernel.getDataLayout().getTypeAllocSize(type));
-    if (isBufferSurface(type))
+    if (const std::optional<ParameterKind> kind = image::parameterKindOf(type))
+      parameters.push_back({*kind, size});
+    else if (isBufferSurface(type))
       parameters.push_back({ParameterKind::Pointer, size});
     else if (argument.hasByValAttr() || !type->isPointerTy())
       parameters.push_back({ParameterKind::Value, size});

@@ -31,11 +31,16 @@ DeviceOrigins &deviceOrigins() {
   return *origins;
 }
 
+MemoryKind kindAt(std::uint64_t address) {
+  return findMemoryObject(address).value_or(MemoryObject()).kind;
+}
+
 std::vector<std::string> deviceCandidates(Finding &finding, std::uint8_t tag) {
   const std::lock_guard lock(deviceOrigins().mutex);
   const DeviceOrigins::Holders &holders = deviceOrigins().byTag[tag - deviceTags.first];
   const auto words = [](std::uint64_t begin, std::uint64_t size) {
-    return fmt::format("never-written device USM or buffer of {} bytes at {:#x}", size, begin);
+    return fmt::format("never-written {} of {} bytes at {:#x}",
+                       isOfImage(kindAt(begin)) ? "image" : "device USM or buffer", size, begin);
   };
   if (holders.live.empty())
     return {words(holders.lastFreed.offset, holders.lastFreed.size) + ", since freed"};
@@ -43,7 +48,7 @@ std::vector<std::string> deviceCandidates(Finding &finding, std::uint8_t tag) {
   for (const auto &[begin, size] : holders.live)
     candidates.push_back(words(begin, size));
   if (const auto &[begin, size] = *holders.live.begin(); candidates.size() == 1)
-    finding.memory = {describe(MemoryKind::Device), begin, size};
+    finding.memory = {describe(kindAt(begin)), begin, size};
   return candidates;
 }
 

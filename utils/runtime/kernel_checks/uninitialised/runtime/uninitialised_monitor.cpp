@@ -186,7 +186,7 @@ void specialise(Variant &variant, const Launch &launch) {
 
 void allocated(const MemoryObject &object) {
   fillPages(reachable(object.begin), object.size, freshByte);
-  if (object.kind == MemoryKind::Device)
+  if (storageOf(object.kind) == MemoryKind::Device)
     object.shadows->get<DeviceShadow>(object);
 }
 
