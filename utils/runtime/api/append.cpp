@@ -2,6 +2,7 @@
 #include "api/append.h"
 
 #include "api/entry.h"
+#include "api/mutable_list.h"
 #include "checks/transfers.h"
 #include "settings/settings.h"
 
@@ -181,6 +182,7 @@ void append(ze_command_list_handle_t handle, Command command, const Ordering &or
            {FindingKind::HandleLifetime, list->name() + " is closed"});
   } else {
     list->recorded.push_back(std::move(complete));
+    bindCommandId(*list);
   }
 }
 

@@ -57,13 +57,17 @@ void DeviceGetProperties(ze_device_handle_t handle, ze_device_properties_t *out)
   properties.timerResolution =
       inHertz ? device->shape.timerHz : 1'000'000'000 / device->shape.timerHz;
   properties.timestampValidBits = properties.kernelTimestampValidBits = timestampBits;
-  properties.uuid = {{'s', 'y', 'c', 'l', '-', 'e', 'm', 'u', std::uint8_t(device->driverIndex),
-                      std::uint8_t(device->cardIndex),
-                      std::uint8_t(device->tileIndex ? *device->tileIndex + 1 : 0)}};
+  properties.uuid = device->uuid();
   copyText(nameOf(*device), properties.name);
   if (auto *version =
           extension<ze_device_ip_version_ext_t>(out, ZE_STRUCTURE_TYPE_DEVICE_IP_VERSION_EXT))
     version->ipVersion = device->shape.gpu->ipVersion;
+  if (auto *mutations = extension<ze_mutable_command_list_exp_properties_t>(
+          out, ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_LIST_EXP_PROPERTIES)) {
+    mutations->mutableCommandListFlags = 0;
+    // All but those of an NPU's graphs, which come last.
+    mutations->mutableCommandFlags = ZE_MUTABLE_COMMAND_EXP_FLAG_GRAPH_ARGUMENTS - 1;
+  }
   if (auto *units = extension<ze_eu_count_ext_t>(out, ZE_STRUCTURE_TYPE_EU_COUNT_EXT))
     units->numTotalEUs = engineInfo().computeUnits * device->shape.slices * properties.numSlices;
 }
@@ -115,7 +119,9 @@ void DeviceGetCommandQueueGroupProperties(ze_device_handle_t device, uint32_t *c
     const bool computes = &group == out;
     cleared(&group, ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES);
     group.flags = ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY |
-                  (computes ? ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE : 0);
+                  (computes ? ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE |
+                                  ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COOPERATIVE_KERNELS
+                            : 0);
     group.maxMemoryFillPatternSize = maxFillPatternSize;
     group.numQueues = computes ? shape.slices : shape.copyEngines;
   }

@@ -7,9 +7,10 @@ namespace emu {
 const Dispatch &soundDispatch() {
   static const Dispatch table = [] {
     Dispatch result = {};
-    for (const auto add : {addDriverCalls, addDeviceCalls, addMemoryCalls, addQueueCalls,
-                           addAppendCalls, addEventCalls, addModuleCalls, addKernelCalls,
-                           addLaunchCalls, addImageCalls, addImageCopyCalls, addUnsupportedCalls})
+    for (const auto add :
+         {addDriverCalls, addDeviceCalls, addMemoryCalls, addVirtualMemoryCalls, addIpcCalls,
+          addMutableListCalls, addQueueCalls, addAppendCalls, addEventCalls, addModuleCalls,
+          addKernelCalls, addLaunchCalls, addImageCalls, addImageCopyCalls, addUnsupportedCalls})
       add(result);
     return result;
   }();

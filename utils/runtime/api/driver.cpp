@@ -1,6 +1,7 @@
 // Initialization, drivers and contexts.
 #include "api/entry.h"
 #include "api/process.h"
+#include "settings/settings.h"
 
 namespace emu {
 namespace {
@@ -20,6 +21,7 @@ constexpr const char *extensions[] = {
     ZE_DEVICE_IP_VERSION_EXT_NAME,
     ZE_EVENT_POOL_COUNTER_BASED_EXP_NAME,
     ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME,
+    ZE_MUTABLE_COMMAND_LIST_EXP_NAME,
     ZE_IMAGE_COPY_EXT_NAME,
     ZE_IMAGE_VIEW_EXT_NAME,
     ZE_SRGB_EXT_NAME,
@@ -59,7 +61,8 @@ void DriverGetProperties(ze_driver_handle_t driver, ze_driver_properties_t *out)
 
 void DriverGetIpcProperties(ze_driver_handle_t driver, ze_driver_ipc_properties_t *properties) {
   get<Driver>(driver);
-  cleared(properties, ZE_STRUCTURE_TYPE_DRIVER_IPC_PROPERTIES);
+  cleared(properties, ZE_STRUCTURE_TYPE_DRIVER_IPC_PROPERTIES).flags =
+      ZE_IPC_PROPERTY_FLAG_EVENT_POOL | (settings().cuda ? 0 : ZE_IPC_PROPERTY_FLAG_MEMORY);
 }
 
 void DriverGetExtensionProperties(ze_driver_handle_t driver, uint32_t *count,
@@ -67,8 +70,9 @@ void DriverGetExtensionProperties(ze_driver_handle_t driver, uint32_t *count,
   const std::size_t offered = std::size(extensions) - !get<Driver>(driver)->hasImages;
   const char *const *name = extensions;
   for (auto &wanted : itemsWanted(count, properties, offered)) {
+    const bool revised = *name == std::string_view(ZE_MUTABLE_COMMAND_LIST_EXP_NAME);
+    wanted.version = ZE_MAKE_VERSION(1, revised);
     copyText(*name++, wanted.name);
-    wanted.version = ZE_MAKE_VERSION(1, 0);
   }
 }
 

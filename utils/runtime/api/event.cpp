@@ -22,6 +22,8 @@ void EventPoolCreate(ze_context_handle_t contextHandle, const ze_event_pool_desc
   EventPool &pool = create<EventPool>(out, context);
   pool.capacity = desc->count;
   pool.devices = devices;
+  if (desc->flags & ZE_EVENT_POOL_FLAG_IPC)
+    pool.states = SharedFile::create(desc->count);
   pool.traits = {.counterBased =
                      bool(findInChain(desc, ZE_STRUCTURE_TYPE_COUNTER_BASED_EVENT_POOL_EXP_DESC)),
                  .timestamps = bool(desc->flags & (ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP |
@@ -52,8 +54,23 @@ void EventCreate(ze_event_pool_handle_t handle, const ze_event_desc_t *desc,
     forbid(ZE_RESULT_ERROR_INVALID_ARGUMENT,
            {FindingKind::InvalidCall,
             fmt::format("index {} of {} is in use by another event", desc->index, pool->name())});
-  createEvent(out, pool, *desc, pool->traits).index = desc->index;
+  Event &event = createEvent(out, pool, *desc, pool->traits);
+  event.index = desc->index;
   pool->takenIndices.insert(desc->index);
+  if (!pool->states || event.counterBased)
+    return;
+  event.signal->shared = {pool->states,
+                          static_cast<std::atomic<bool> *>(pool->states->bytes) + desc->index};
+  // Only in the pool's own process is a new event also a reset.
+  if (!pool->opened)
+    Scheduler::reset(*event.signal);
+  runtime().scheduler.follow(event.signal);
+}
+
+void EventPoolDestroy(ze_event_pool_handle_t pool) {
+  requireValid(!get<EventPool>(pool)->opened,
+               "the pool is another process's, and takes zeEventPoolCloseIpcHandle");
+  destroy<EventPool>(pool);
 }
 
 template <ze_structure_type_t Type>
@@ -89,7 +106,7 @@ void EventHostSignal(ze_event_handle_t event) {
   runtime().scheduler.setFromHost(hostControlled(event));
 }
 
-void EventHostReset(ze_event_handle_t event) { hostControlled(event).set = false; }
+void EventHostReset(ze_event_handle_t event) { Scheduler::reset(hostControlled(event)); }
 
 template <typename T> ze_result_t synchronize(typename T::Handle handle, uint64_t timeout) {
   const auto object = get<T>(handle);
@@ -125,7 +142,7 @@ ze_pfnEventCounterBasedCreate_t intelCounterBasedEventCreate() {
 
 void addEventCalls(Dispatch &table) {
   table.EventPool.pfnCreate = EMU_ENTRY(EventPoolCreate);
-  table.EventPool.pfnDestroy = entry<destroy<EventPool>>("zeEventPoolDestroy");
+  table.EventPool.pfnDestroy = EMU_ENTRY(EventPoolDestroy);
   table.Event.pfnCreate = EMU_ENTRY(EventCreate);
   table.Event.pfnDestroy = EMU_ENTRY(EventDestroy);
   table.Event.pfnCounterBasedCreate =

@@ -55,10 +55,9 @@ void KernelSuggestGroupSize(ze_kernel_handle_t kernel, uint32_t rangeX, uint32_t
   required(z) = size[2];
 }
 
-/// No engine promises that two groups run at once.
 void KernelSuggestMaxCooperativeGroupCount(ze_kernel_handle_t kernel, uint32_t *count) {
-  get<Kernel>(kernel);
-  required(count) = 1;
+  required(count) =
+      runtime().engine->maxCooperativeGroups(volume(get<Kernel>(kernel)->next.groupSize));
 }
 
 void KernelSetIndirectAccess(ze_kernel_handle_t kernel, ze_kernel_indirect_access_flags_t flags) {

@@ -15,12 +15,6 @@ Command launchCommand(ze_kernel_handle_t handle, const ze_group_count_t &groups)
   return {"launch", std::move(run)};
 }
 
-void requireOneGroup(const ze_group_count_t &groups) {
-  if (std::max({groups.groupCountX, groups.groupCountY, groups.groupCountZ}) > 1)
-    refuse(ZE_RESULT_ERROR_UNSUPPORTED_SIZE,
-           {FindingKind::Unsupported, "a cooperative launch can have only one work-group"});
-}
-
 void CommandListAppendLaunchKernel(ze_command_list_handle_t list, ze_kernel_handle_t kernel,
                                    const ze_group_count_t *groups, ze_event_handle_t signal,
                                    uint32_t count, ze_event_handle_t *waits) {
@@ -32,8 +26,11 @@ void CommandListAppendLaunchCooperativeKernel(ze_command_list_handle_t list,
                                               const ze_group_count_t *groups,
                                               ze_event_handle_t signal, uint32_t count,
                                               ze_event_handle_t *waits) {
-  requireOneGroup(required(groups));
-  CommandListAppendLaunchKernel(list, kernel, groups, signal, count, waits);
+  Command command = launchCommand(kernel, required(groups));
+  Launch &launch = std::get<work::RunKernel>(command.work).launch;
+  launch.cooperative = true;
+  checkCooperativeLaunch(*command.kernel(), launch, *runtime().engine);
+  append(list, std::move(command), {signal, count, waits});
 }
 
 void CommandListAppendLaunchKernelIndirect(ze_command_list_handle_t list, ze_kernel_handle_t kernel,
@@ -57,7 +54,7 @@ void CommandListAppendLaunchKernelWithParameters(ze_command_list_handle_t list,
                                       ZE_STRUCTURE_TYPE_COMMAND_LIST_APPEND_PARAM_COOPERATIVE_DESC);
     require(!cooperative.pNext, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE);
     if (cooperative.isCooperative)
-      requireOneGroup(required(groups));
+      return CommandListAppendLaunchCooperativeKernel(list, kernel, groups, signal, count, waits);
   }
   CommandListAppendLaunchKernel(list, kernel, groups, signal, count, waits);
 }

@@ -79,7 +79,11 @@ void MemAllocShared(ze_context_handle_t context, const ze_device_mem_alloc_desc_
 }
 
 void MemFree(ze_context_handle_t context, void *pointer) {
-  freeMemory(checkFree(*get<Context>(context), &required(static_cast<char *>(pointer))));
+  const MemoryObject object =
+      checkFree(*get<Context>(context), &required(static_cast<char *>(pointer)));
+  requireValid(!runtime().isImported(object),
+               "the memory is another process's, and takes zeMemCloseIpcHandle");
+  freeMemory(object);
 }
 
 void MemFreeExt(ze_context_handle_t context, const ze_memory_free_ext_desc_t *desc, void *pointer) {
@@ -95,7 +99,8 @@ std::optional<MemoryObject> liveBlock(ze_context_handle_t context, const void *p
   const auto address = reinterpret_cast<std::uint64_t>(pointer);
   const auto block = findMemoryObject(address);
   return block && !block->freed && block->kind != MemoryKind::Global && !isOfImage(block->kind) &&
-                 block->holds(address) && block->context == get<Context>(context)->id
+                 !block->isUnmapped() && block->holds(address) &&
+                 block->context == get<Context>(context)->id
              ? block
              : std::nullopt;
 }
@@ -108,9 +113,9 @@ void MemGetAllocProperties(ze_context_handle_t context, const void *pointer,
     *device = block && block->device ? block->device->handle() : nullptr;
   if (!block)
     return;
-  properties.type = block->kind == MemoryKind::Device ? ZE_MEMORY_TYPE_DEVICE
+  properties.type = block->kind == MemoryKind::Shared ? ZE_MEMORY_TYPE_SHARED
                     : block->kind == MemoryKind::Host ? ZE_MEMORY_TYPE_HOST
-                                                      : ZE_MEMORY_TYPE_SHARED;
+                                                      : ZE_MEMORY_TYPE_DEVICE;
   properties.id = block->id;
   properties.pageSize = pageSize;
 }
@@ -154,6 +159,7 @@ void *allocateMemory(const MemoryObject &object, std::uint64_t alignment) {
 void freeMemory(const MemoryObject &object) {
   for (const auto &observer : runtime().scheduler.observers)
     observer->freeing(object);
+  runtime().sharedMemory.erase(object.id);
   runtime().heap.free(object, runtime().scheduler.nextTaskNumber());
 }
 

@@ -1,6 +1,7 @@
 // Command queues and lists: their lives, and submission.
 #include "api/append.h"
 #include "api/entry.h"
+#include "api/mutable_list.h"
 
 namespace emu {
 namespace {
@@ -87,6 +88,7 @@ void CommandListCreate(ze_context_handle_t context, ze_device_handle_t deviceHan
   list.inOrder = list.takesCounterBasedEvents = desc->flags & ZE_COMMAND_LIST_FLAG_IN_ORDER;
   list.device = device;
   list.ordinal = ordinal;
+  list.isMutable = findInChain(desc, ZE_STRUCTURE_TYPE_MUTABLE_COMMAND_LIST_EXP_DESC) != nullptr;
 }
 
 void CommandListCreateImmediate(ze_context_handle_t context, ze_device_handle_t device,
@@ -101,12 +103,17 @@ void CommandListCreateImmediate(ze_context_handle_t context, ze_device_handle_t 
   stream->name = list.name();
 }
 
-void CommandListClose(ze_command_list_handle_t list) { get<CommandList>(list)->closed = true; }
+void CommandListClose(ze_command_list_handle_t handle) {
+  const auto list = get<CommandList>(handle);
+  applyUpdates(*list);
+  list->closed = true;
+}
 
 void CommandListReset(ze_command_list_handle_t handle) {
   const auto list = get<CommandList>(handle);
   checkNotInUse(*list);
   list->recorded.clear();
+  list->mutableCommands.clear();
   list->closed = false;
 }
 

@@ -19,22 +19,10 @@ void unsupported(ze_result_t (*&slot)(Parameters...), const char *name, Feature)
 } // namespace
 
 void addUnsupportedCalls(Dispatch &table) {
-  unsupported(table.VirtualMem.pfnReserve, "zeVirtualMemReserve",
-              [] { return "virtual memory reservations"; });
-  unsupported(table.VirtualMem.pfnQueryPageSize, "zeVirtualMemQueryPageSize",
-              [] { return "virtual memory reservations"; });
-  unsupported(table.PhysicalMem.pfnCreate, "zePhysicalMemCreate",
-              [] { return "physical memory objects"; });
-  unsupported(table.Mem.pfnGetIpcHandle, "zeMemGetIpcHandle", [] { return "IPC handles"; });
-  unsupported(table.Mem.pfnOpenIpcHandle, "zeMemOpenIpcHandle", [] { return "IPC handles"; });
-  unsupported(table.EventPool.pfnGetIpcHandle, "zeEventPoolGetIpcHandle",
-              [] { return "IPC handles"; });
-  unsupported(table.EventPool.pfnOpenIpcHandle, "zeEventPoolOpenIpcHandle",
-              [] { return "IPC handles"; });
   unsupported(table.Event.pfnCounterBasedGetIpcHandle, "zeEventCounterBasedGetIpcHandle",
-              [] { return "IPC handles"; });
+              [] { return "IPC handles of counter-based events"; });
   unsupported(table.Event.pfnCounterBasedOpenIpcHandle, "zeEventCounterBasedOpenIpcHandle",
-              [] { return "IPC handles"; });
+              [] { return "IPC handles of counter-based events"; });
   unsupported(table.Module.pfnGetFunctionPointer, "zeModuleGetFunctionPointer",
               [] { return "function pointers"; });
   unsupported(table.CommandList.pfnAppendLaunchMultipleKernelsIndirect,

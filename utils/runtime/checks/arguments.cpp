@@ -83,4 +83,12 @@ void checkLaunch(const Kernel &kernel, const EngineInfo &device) {
   checkLimits(kernel, device);
 }
 
+void checkCooperativeLaunch(const Kernel &kernel, const Launch &launch, const Engine &engine) {
+  const std::uint32_t most = engine.maxCooperativeGroups(volume(launch.groupSize));
+  if (std::ranges::max(launch.groupCount) > most || volume(launch.groupCount) > most)
+    refuseFor(kernel, FindingKind::DeviceLimit, ZE_RESULT_ERROR_INVALID_ARGUMENT,
+              fmt::format("the cooperative launch has {} work-groups, and only {} can run at once",
+                          volume(launch.groupCount), most));
+}
+
 } // namespace emu

@@ -1,6 +1,7 @@
 #include "checks/command_races.h"
 
 #include "checks/touched_bytes.h"
+#include "core/reporting.h"
 
 #include <fmt/format.h>
 
@@ -52,13 +53,13 @@ bool mayHaveOrderedThemselves(FinishedCommand &a, FinishedCommand &b) {
 void reportClashes(FinishedCommand &earlier, FinishedCommand &later, std::string_view message) {
   int examined = 0;
   earlier.bytes.forEachClash(later.bytes, conflict, [&](const TouchedBytes::Clash &clash) {
-    const std::optional<MemoryObject> object = findMemoryObject(clash.address);
+    const std::optional<MemoryObject> object = findMemoryObject(clash.theirAddress);
     reportOnce({.kind = FindingKind::DataRace,
                 .message = std::string(message),
-                .address = clash.address,
+                .address = clash.theirAddress,
                 .memory = object ? std::optional(describe(*object)) : std::nullopt,
-                .accesses = {earlier.accessAt(clash.mine, clash.address),
-                             later.accessAt(clash.theirs, clash.address)}});
+                .accesses = {earlier.accessAt(clash.mine, clash.myAddress),
+                             later.accessAt(clash.theirs, clash.theirAddress)}});
     return ++examined < maxClashesExamined;
   });
 }
@@ -100,10 +101,15 @@ public:
   }
 
   void freeing(const MemoryObject &object) override {
+    if (history.empty())
+      return;
+    // A command may have reached the same bytes through a mapping that stays.
+    if (const auto table = PageTable::current();
+        table && table->aliases() && table->aliases()->mapsAnyOf(object.begin, object.end()))
+      return;
     const MemoryRange all = {"the memory that is freed", AccessKind::Write, object.begin,
                              object.size};
-    FinishedCommand free = {
-        isOfImage(object.kind) ? "zeImageDestroy" : "zeMemFree", "", nullptr, {{all}, nullptr}};
+    FinishedCommand free = {currentCall, "", nullptr, {{all}, nullptr}};
     for (FinishedCommand &earlier : history)
       if (!scheduler.hostClock().includes(earlier.tick))
         reportClashes(earlier, free,

@@ -18,7 +18,8 @@ void onFault(int signal, siginfo_t *info, void *context) {
       raisedByAccess && isDeviceOnlyAddress(address) ? findMemoryObject(address) : std::nullopt;
   if (allocation) {
     report({.kind = FindingKind::AddressSpace,
-            .message = "the host accessed device USM, which only kernels and copies may touch",
+            .message = std::string("the host accessed ") + describe(allocation->kind) +
+                       ", which only kernels and copies may touch",
             .address = address,
             .memory = describe(*allocation)});
     endProgram();

@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <utility>
+
 namespace emu {
 namespace {
 
@@ -31,11 +33,13 @@ void reportLeaks(const Objects &objects) {
     if (isLeaked(*object))
       ++handles[object->kind()];
   std::map<MemoryKind, std::pair<std::size_t, std::uint64_t>> memory;
-  for (const MemoryObject &block : liveMemoryObjects()) {
-    if (block.kind == MemoryKind::Global || isOfImage(block.kind))
+  for (std::uint64_t lastId = 0; const MemoryObject &block : liveMemoryObjects()) {
+    if (block.kind == MemoryKind::Global || block.kind == MemoryKind::Physical ||
+        isOfImage(block.kind))
       continue;
     auto &[count, bytes] = memory[block.kind];
-    ++count;
+    // The pieces of a reservation share its id.
+    count += std::exchange(lastId, block.id) != block.id;
     bytes += block.size;
   }
 

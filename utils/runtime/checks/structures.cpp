@@ -6,9 +6,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 #include <sys/mman.h>
 #include <unistd.h>
-#include <vector>
 
 namespace emu {
 namespace {
@@ -84,6 +84,10 @@ constexpr KnownType knownTypes[] = {
     {NAMED(PITCHED_IMAGE_EXP_DESC), {TYPE(IMAGE_DESC)}},
     {NAMED(CUSTOM_PITCH_EXP_DESC), {TYPE(IMAGE_DESC)}},
     {NAMED(PITCHED_ALLOC_DEVICE_EXP_PROPERTIES), {TYPE(DEVICE_IMAGE_PROPERTIES)}},
+    {NAMED(MUTABLE_COMMAND_LIST_EXP_PROPERTIES), {TYPE(DEVICE_PROPERTIES)}},
+    {NAMED(MUTABLE_COMMAND_LIST_EXP_DESC), {TYPE(COMMAND_LIST_DESC)}},
+    {NAMED(MUTABLE_COMMAND_ID_EXP_DESC)},
+    {NAMED(MUTABLE_COMMANDS_EXP_DESC)},
     {NAMED(COMMAND_LIST_APPEND_PARAM_COOPERATIVE_DESC)},
 };
 #undef NAMED
@@ -124,20 +128,22 @@ void checkChain(const void *structure, std::uint32_t head) {
   const auto refuseChain = [&](const std::string &what) {
     refuseStructure(fmt::format("the pNext chain of {} {}", nameOf(head), what));
   };
-  std::vector<const void *> seen = {structure};
+  // That chain is a list of any length, with a link for each update.
+  const bool isList = head == ZE_STRUCTURE_TYPE_MUTABLE_COMMANDS_EXP_DESC;
+  std::set<const void *> seen = {structure};
   for (const void *link = headerOf(structure).next; link; link = headerOf(link).next) {
-    if (std::ranges::count(seen, link) > 0)
+    if (seen.contains(link))
       refuseChain("is a cycle");
-    if (seen.size() == maxChainLength)
+    if (!isList && seen.size() == maxChainLength)
       refuseChain(fmt::format("is longer than {}", maxChainLength));
     if (!couldBeStructure(link))
       refuseChain(fmt::format("holds the wild pointer {}", link));
     const std::uint32_t type = headerOf(link).type;
     if (!mayExtend(type, head))
       refuseChain(fmt::format("holds stype {}, which does not extend it", nameOf(type)));
-    if (std::ranges::count(seen, type, typeOf) > 0)
+    if (!isList && std::ranges::count(seen, type, typeOf) > 0)
       refuseChain(fmt::format("holds stype {} twice", nameOf(type)));
-    seen.push_back(link);
+    seen.insert(link);
   }
 }
 

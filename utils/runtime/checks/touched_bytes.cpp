@@ -37,11 +37,15 @@ void TouchedBytes::sortOnce() {
     return;
   std::size_t index = 0;
   const auto add = [&](std::uint64_t begin, std::uint64_t end, AccessKind kind) {
-    if (begin == end)
-      return;
-    byKind[std::size_t(kind)].push_back({begin, end, index});
-    lowest = std::min(lowest, begin);
-    highest = std::max(highest, end);
+    const auto addPart = [&](std::uint64_t first, std::uint64_t last, std::uint64_t shift) {
+      byKind[std::size_t(kind)].push_back({first + shift, last + shift, shift, index});
+      lowest = std::min(lowest, first + shift);
+      highest = std::max(highest, last + shift);
+    };
+    if (pageTable)
+      pageTable->forEachPart(begin, end, addPart);
+    else if (begin != end)
+      addPart(begin, end, 0);
   };
   for (const MemoryRange &range : named) {
     range.forEachRow([&](std::uint32_t y, std::uint32_t z) {
@@ -65,7 +69,8 @@ void TouchedBytes::forEachClash(TouchedBytes &other, bool (*matter)(AccessKind, 
   if (lowest >= other.highest || other.lowest >= highest)
     return;
   const auto meet = [&](const Interval &mine, const Interval &theirs) {
-    return found({std::max(mine.begin, theirs.begin), mine.range, theirs.range});
+    const std::uint64_t first = std::max(mine.begin, theirs.begin);
+    return found({mine.range, theirs.range, first - mine.shift, first - theirs.shift});
   };
   for (std::size_t my = 0; my < byKind.size(); ++my)
     for (std::size_t their = 0; their < byKind.size(); ++their)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/command.h"
+#include "core/page_table.h"
 
 #include <functional>
 
@@ -11,8 +12,9 @@ class TouchedBytes {
 public:
   /// One way in which two commands touched one byte.
   struct Clash {
-    std::uint64_t address;
-    std::size_t mine, theirs; ///< For accessAt().
+    // For accessAt(). The addresses differ if they are aliases.
+    std::size_t mine, theirs;
+    std::uint64_t myAddress, theirAddress;
   };
 
   /// The ranges that the command names, and whatever its kernel, if any, is known to have touched.
@@ -33,14 +35,16 @@ public:
 
 private:
   struct Interval {
-    std::uint64_t begin, end;
-    std::size_t range; ///< An index into `named`, and past its end into the kernel's ranges.
+    std::uint64_t begin, end; ///< Physical addresses, for virtual memory.
+    std::uint64_t shift;      ///< From the address that the command used.
+    std::size_t range;        ///< An index into `named`, and past its end into the kernel's ranges.
   };
 
   void sortOnce();
 
   std::vector<MemoryRange> named;
   std::shared_ptr<Footprint> ofKernel;
+  std::shared_ptr<const PageTable> pageTable = PageTable::current();
   bool sorted = false;
   std::array<std::vector<Interval>, 4> byKind; ///< Each by its beginning.
   std::uint64_t lowest = UINT64_MAX, highest = 0;

@@ -42,16 +42,42 @@ std::optional<Finding> judgeBounds(const MemoryRange &range,
 /// Freed memory that is still held back can be used without harm, if the user says so.
 bool passedOver(const Finding &finding, const std::optional<MemoryObject> &object,
                 const MemoryRange &range) {
-  return object && range.begin + range.span() <= object->paddedBegin + object->paddedSize &&
+  return object && !object->isUnmapped() &&
+         range.begin + range.span() <= object->paddedBegin + object->paddedSize &&
          isSuppressed(finding);
+}
+
+struct Verdict {
+  std::uint64_t object = 0; ///< Its id.
+  std::optional<Finding> finding;
+};
+
+Verdict judge(const MemoryRange &range, std::uint64_t listContext, const Device &device) {
+  const auto whyNot = [&](const MemoryObject &object) {
+    return whyForbidden(object, range.kind, range.context ? range.context : listContext, device);
+  };
+  std::optional<MemoryObject> object = findMemoryObject(range.begin);
+  if (object)
+    object = joinPieces(*object, range.begin + range.span(),
+                        [&](const MemoryObject &piece) { return !whyNot(piece); });
+  const auto stands = [&](const std::optional<Finding> &finding) {
+    return finding && !passedOver(*finding, object, range);
+  };
+  const char *why = object ? whyNot(*object) : nullptr;
+  std::optional<Finding> finding = judgeBounds(range, object);
+  // Pieces are joined only as far as the first that is forbidden.
+  if (why && (!stands(finding) || (object->kind == MemoryKind::Virtual && !object->freed)))
+    finding = accuse(range, FindingKind::AddressSpace,
+                     fmt::format("is in {} {}", describe(object->kind), why), object);
+  return {object ? object->id : 0, stands(finding) ? finding : std::nullopt};
 }
 
 class Transfers final : public CommandObserver {
   bool starting(const Task &task) override {
     for (const MemoryRange &range : task.command->ranges) {
-      const auto object = findMemoryObject(range.begin);
-      const auto finding = range.object != 0 ? judgeBounds(range, object) : std::nullopt;
-      if (finding && !passedOver(*finding, object, range)) {
+      if (range.object == 0)
+        continue;
+      if (const auto finding = judge(range, task.stream->context, *task.stream->device).finding) {
         report(*finding);
         return false;
       }
@@ -68,20 +94,10 @@ std::uint64_t checkRange(const MemoryRange &range, std::uint64_t context, const 
   require(range.begin != 0, ZE_RESULT_ERROR_INVALID_NULL_POINTER);
   if (!settings().checks.memory)
     return 0;
-  const auto object = findMemoryObject(range.begin);
-  if (const auto finding = judgeBounds(range, object);
-      finding && !passedOver(*finding, object, range))
-    refuse(ZE_RESULT_ERROR_INVALID_ARGUMENT, *finding);
-  if (!object)
-    return 0;
-  if (const char *why =
-          whyForbidden(*object, range.kind, range.context ? range.context : context, device)) {
-    const Finding finding = accuse(range, FindingKind::AddressSpace,
-                                   fmt::format("is in {} {}", describe(object->kind), why), object);
-    if (!isSuppressed(finding))
-      refuse(ZE_RESULT_ERROR_INVALID_ARGUMENT, finding);
-  }
-  return object->id;
+  const Verdict verdict = judge(range, context, device);
+  if (verdict.finding)
+    refuse(ZE_RESULT_ERROR_INVALID_ARGUMENT, *verdict.finding);
+  return verdict.object;
 }
 
 std::unique_ptr<CommandObserver> watchTransfers() { return std::make_unique<Transfers>(); }
@@ -129,7 +145,7 @@ MemoryObject checkFree(const Context &context, const void *pointer) {
     refuse(ZE_RESULT_ERROR_INVALID_ARGUMENT,
            {.kind = kind, .message = message, .address = address, .memory = describeAny(object)});
   };
-  if (!object || object->kind == MemoryKind::Global || isOfImage(object->kind))
+  if (!object || object->kind > MemoryKind::Shared)
     refuseFree(FindingKind::AddressSpace, "the pointer is not USM");
   if (object->freed)
     refuseFree(FindingKind::UseAfterFree, "the allocation was already freed");

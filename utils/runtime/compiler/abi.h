@@ -30,8 +30,10 @@ constexpr std::uint64_t alignUp(std::uint64_t value, std::uint64_t alignment) {
 
 /// The start of the argument block.
 struct LaunchHeader {
-  std::uint64_t variables; ///< The address of the program's global variables.
-  std::uint64_t assertion; ///< On a GPU, the address of an AssertionSlot in host memory.
+  std::uint64_t variables;    ///< The address of the program's global variables.
+  std::uint64_t assertion;    ///< On a GPU, the address of an AssertionSlot in host memory.
+  std::uint64_t rootArrivals; ///< The address of the count of arrivals at root barriers.
+  std::uint64_t rootGroups;   ///< How many work-groups such a barrier waits for.
   std::uint32_t groupSize[3];
   std::uint32_t groupCount[3];
   std::uint32_t globalOffset[3];

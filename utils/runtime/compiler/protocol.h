@@ -114,6 +114,7 @@ struct KernelCode {
   std::uint32_t localBytes = 0; ///< Local arguments go after this.
   std::uint32_t subGroupSize = 1;
   bool esimd = false;
+  bool hasRootBarrier = false;
 
   // For the CPU alone.
   std::uint32_t width = 1; ///< Work-items in a thread.

@@ -97,6 +97,11 @@ std::uint64_t Device::ticks(std::uint64_t nanoseconds) const {
   return nanoseconds / second * shape.timerHz + nanoseconds % second * shape.timerHz / second;
 }
 
+ze_device_uuid_t Device::uuid() const {
+  return {{'s', 'y', 'c', 'l', '-', 'e', 'm', 'u', std::uint8_t(driverIndex),
+           std::uint8_t(cardIndex), std::uint8_t(tileIndex ? *tileIndex + 1 : 0)}};
+}
+
 EngineInfo Device::limits(EngineInfo engine) const {
   engine.localMemoryBytes = std::min(engine.localMemoryBytes, shape.gpu->localMemoryBytes);
   std::erase_if(engine.subGroupSizes,

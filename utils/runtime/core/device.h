@@ -15,6 +15,7 @@ namespace emu {
 struct Device : ObjectOf<ObjectKind::Device, ze_device_handle_t> {
   /// A reading of nanosecondsNow(), in ticks of this device's timer.
   std::uint64_t ticks(std::uint64_t nanoseconds) const;
+  ze_device_uuid_t uuid() const;
   bool sharesCardWith(const Device &other) const {
     return driverIndex == other.driverIndex && cardIndex == other.cardIndex;
   }

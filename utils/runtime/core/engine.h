@@ -21,6 +21,10 @@ namespace emu {
 using Bytes = std::vector<std::byte>;
 using Extent = std::array<std::uint32_t, 3>;
 
+constexpr std::uint64_t volume(const Extent &extent) {
+  return std::uint64_t{extent[0]} * extent[1] * extent[2];
+}
+
 struct EngineInfo {
   std::string name;
   std::uint32_t computeUnits = 1;
@@ -29,6 +33,8 @@ struct EngineInfo {
   std::uint32_t maxArgumentBytes = 0;
   std::uint64_t memoryBytes = 0;
   std::vector<std::uint32_t> subGroupSizes;
+  std::uint64_t pageBytes = 64 << 10;      ///< Of virtual memory.
+  std::uint64_t virtualBytes = 4ULL << 40; ///< For all reservations together.
 };
 
 enum class ParameterKind : std::uint8_t { Value, Pointer, Local, Image, Sampler };
@@ -89,6 +95,7 @@ struct Launch {
   Extent groupSize = {1, 1, 1};
   Extent groupCount = {1, 1, 1};
   Extent globalOffset = {};
+  bool cooperative = false;          ///< All its work-groups run at once.
   std::optional<std::uint64_t> seed; ///< Set: one replayable schedule. Unset: all cores.
   std::string fault;                 ///< A kernel fault to plant in this launch, or empty.
   LaunchObserver *observer = nullptr;
@@ -119,14 +126,28 @@ public:
   virtual ~Engine() = default;
   virtual const EngineInfo &info() const = 0;
 
-  /// Null when memory has run out. Under checks the host cannot dereference device memory.
+  /// How many work-groups of this size are sure to run at once.
+  virtual std::uint32_t maxCooperativeGroups(std::uint32_t groupItems) const = 0;
+
+  /// Null when memory has run out. Virtual memory is addresses alone. Under checks the host cannot
+  /// dereference device memory.
   virtual void *allocate(MemoryKind kind, std::uint64_t size, std::uint64_t alignment) = 0;
   virtual void release(MemoryKind kind, void *address, std::uint64_t size) = 0;
-  /// Told of each USM allocation once it is in the map, before the program has it.
+  /// Told of each allocation once it is in the map, before the program has it.
   virtual void allocated(const MemoryObject &) {}
   /// The driver writes memory only through these two. Either side may be USM or plain host memory.
   virtual void copy(void *to, const void *from, std::uint64_t size) = 0;
   virtual void fill(void *to, std::span<const std::byte> pattern, std::uint64_t size) = 0;
+
+  /// Gives a piece of virtual memory the physical memory that it names, or takes that away.
+  virtual void map(const MemoryObject &piece) = 0;
+  virtual void unmap(const MemoryObject &piece) = 0;
+  /// Told of a mapped piece's access mode, whenever that is set.
+  virtual void protect(const MemoryObject &) {}
+  /// Replaces device USM, margins included, by the bytes of a file that other processes may map.
+  virtual void backWithFile(const MemoryObject &, [[maybe_unused]] int file) {
+    throw std::runtime_error("this engine shares no memory between processes");
+  }
 
   /// Links the modules into one program. Throws BuildError.
   virtual std::unique_ptr<Program> build(const std::vector<ModuleSource> &modules) = 0;

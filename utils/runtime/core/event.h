@@ -3,7 +3,9 @@
 
 #include "core/command_clock.h"
 #include "core/device.h"
+#include "core/shared_file.h"
 
+#include <atomic>
 #include <unordered_set>
 
 namespace emu {
@@ -17,6 +19,8 @@ struct Signal {
   ze_kernel_timestamp_data_t ticks = {};
   Task *signaller = nullptr; ///< A pending task that will set it.
   CommandClock clock = {};   ///< What whoever has waited for it is ordered after.
+  /// For an event that other processes see: its state in their common memory, which `set` follows.
+  std::shared_ptr<std::atomic<bool>> shared = {};
 };
 
 /// What events and fences have in common.
@@ -38,6 +42,8 @@ struct EventPool : ObjectOf<ObjectKind::EventPool, ze_event_pool_handle_t> {
   std::uint32_t capacity = 0;
   std::unordered_set<std::uint32_t> takenIndices;
   std::vector<const Device *> devices; ///< Empty for all.
+  std::shared_ptr<SharedFile> states;  ///< A flag for each index, if other processes may open it.
+  bool opened = false;                 ///< From an IPC handle.
 };
 
 struct Event : ObjectOf<ObjectKind::Event, ze_event_handle_t>, Signalled, EventTraits {

@@ -14,12 +14,23 @@ std::uint64_t hostAddressOf(const MemoryObject &object) {
   return object.paddedBegin & ~deviceOnlyBits;
 }
 
+/// A block of device USM has pages of its own.
+std::uint64_t roomTakenBy(const MemoryObject &object) {
+  return std::max<std::uint64_t>(object.paddedSize,
+                                 storageOf(object.kind) == MemoryKind::Device ? 4096 : 0);
+}
+
 } // namespace
 
 void *Heap::allocate(MemoryObject object, std::uint64_t alignment) {
   alignment = std::max(alignment, leastAlignment);
-  const std::uint64_t before = guarded ? std::max(allocationMargin, alignment) : 0;
-  object.paddedSize = before + object.size + (guarded ? allocationMargin : 0);
+  const bool hasMargins = guarded && object.kind != MemoryKind::Physical;
+  const std::uint64_t before = hasMargins ? std::max(allocationMargin, alignment) : 0;
+  object.paddedSize = before + object.size + (hasMargins ? allocationMargin : 0);
+  return allocateWithMargin(object, alignment, before);
+}
+
+void *Heap::allocateWithMargin(MemoryObject object, std::uint64_t alignment, std::uint64_t before) {
   void *padded = engine.allocate(storageOf(object.kind), object.paddedSize, alignment);
   if (!padded)
     return nullptr;
@@ -33,7 +44,7 @@ void *Heap::allocate(MemoryObject object, std::uint64_t alignment) {
 void Heap::free(const MemoryObject &object, std::uint64_t nextCommand) {
   markFreed(object);
   quarantine.push_back({object, nextCommand});
-  quarantinedBytes += object.paddedSize;
+  quarantinedBytes += roomTakenBy(object);
 }
 
 void Heap::reclaim(std::uint64_t oldestPendingCommand) {
@@ -43,7 +54,7 @@ void Heap::reclaim(std::uint64_t oldestPendingCommand) {
     const MemoryObject &object = quarantine.front().object;
     removeMemoryObject(object);
     hostAddresses.erase(hostAddressOf(object));
-    quarantinedBytes -= object.paddedSize;
+    quarantinedBytes -= roomTakenBy(object);
     engine.release(storageOf(object.kind), reinterpret_cast<void *>(object.paddedBegin),
                    object.paddedSize);
   }

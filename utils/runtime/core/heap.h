@@ -16,6 +16,8 @@ public:
 
   /// Places the object, whose kind, size and owners are given. Null when memory has run out.
   void *allocate(MemoryObject object, std::uint64_t alignment);
+  /// The same, for one whose padded size is given too, and the margin `before` it.
+  void *allocateWithMargin(MemoryObject object, std::uint64_t alignment, std::uint64_t before);
 
   /// `nextCommand` is the number that the next submitted command will get.
   void free(const MemoryObject &object, std::uint64_t nextCommand);

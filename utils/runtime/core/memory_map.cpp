@@ -19,11 +19,27 @@ MemoryMap &memoryMap() {
   return *instance;
 }
 
+void cutAt(MemoryMap &map, std::uint64_t address) {
+  const auto after = map.byPaddedBegin.lower_bound(address);
+  if (after == map.byPaddedBegin.begin())
+    return;
+  MemoryObject &low = std::prev(after)->second;
+  if (low.kind != MemoryKind::Virtual || !low.holds(address))
+    return;
+  MemoryObject high = low;
+  low.paddedSize = low.size = address - low.begin;
+  high.paddedBegin = high.begin = address;
+  high.paddedSize = high.size -= low.size;
+  high.physical += high.isUnmapped() ? 0 : low.size;
+  map.byPaddedBegin.emplace(address, std::move(high));
+}
+
 } // namespace
 
 const char *describe(MemoryKind kind) {
-  static constexpr const char *names[] = {"device USM",      "host USM",     "shared USM",
-                                          "global variable", "image memory", "image handle"};
+  static constexpr const char *names[] = {"device USM",      "host USM",       "shared USM",
+                                          "global variable", "virtual memory", "physical memory",
+                                          "image memory",    "image handle"};
   return names[std::size_t(kind)];
 }
 
@@ -37,13 +53,28 @@ std::optional<MemoryObject> findMemoryObject(std::uint64_t address) {
   return address - object.paddedBegin < object.paddedSize ? std::optional(object) : std::nullopt;
 }
 
+MemoryObject joinPieces(MemoryObject piece, std::uint64_t end,
+                        const std::function<bool(const MemoryObject &)> &usable) {
+  while (piece.kind == MemoryKind::Virtual && piece.end() < end && usable(piece)) {
+    std::optional<MemoryObject> next = findMemoryObject(piece.end());
+    if (!next || next->kind != MemoryKind::Virtual)
+      break;
+    next->id = piece.id;
+    next->paddedBegin = next->begin = piece.begin;
+    next->paddedSize = next->size += piece.size;
+    piece = *std::move(next);
+  }
+  return piece;
+}
+
 std::uint64_t memoryEpoch() { return epoch; }
 
 MemoryObject addMemoryObject(MemoryObject object) {
   MemoryMap &map = memoryMap();
   const std::lock_guard guard(map.lock);
   object.id = ++map.added;
-  object.shadows = std::make_shared<Shadows>();
+  if (!object.shadows)
+    object.shadows = std::make_shared<Shadows>();
   map.byPaddedBegin.emplace(object.paddedBegin, object);
   return object;
 }
@@ -57,6 +88,18 @@ void markFreed(const MemoryObject &object) {
 void removeMemoryObject(const MemoryObject &object) {
   const std::lock_guard guard(memoryMap().lock);
   memoryMap().byPaddedBegin.erase(object.paddedBegin);
+  ++epoch;
+}
+
+void changePieces(std::uint64_t begin, std::uint64_t end,
+                  const std::function<void(MemoryObject &)> &change) {
+  MemoryMap &map = memoryMap();
+  const std::lock_guard guard(map.lock);
+  cutAt(map, begin);
+  cutAt(map, end);
+  for (auto at = map.byPaddedBegin.lower_bound(begin);
+       at != map.byPaddedBegin.end() && at->first < end; ++at)
+    change(at->second);
   ++epoch;
 }
 

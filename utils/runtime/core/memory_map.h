@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -11,13 +12,22 @@
 
 namespace emu {
 
-/// Three kinds of USM, a module's variable, and an image's texels and descriptor.
-enum class MemoryKind : std::uint8_t { Device, Host, Shared, Global, Image, ImageHandle };
+enum class MemoryKind : std::uint8_t {
+  // The three kinds of USM.
+  Device,
+  Host,
+  Shared,
+  Global,      ///< A module's variable.
+  Virtual,     ///< Pages of a reservation that are all mapped alike, or not at all.
+  Physical,    ///< What such pages are mapped to. The program never learns its address.
+  Image,       ///< An image's texels.
+  ImageHandle, ///< Its descriptor.
+};
 
 constexpr bool isOfImage(MemoryKind kind) {
   return kind == MemoryKind::Image || kind == MemoryKind::ImageHandle;
 }
-/// An engine allocates only USM.
+/// What an engine is asked for.
 constexpr MemoryKind storageOf(MemoryKind kind) {
   return isOfImage(kind) ? MemoryKind::Device : kind;
 }
@@ -64,6 +74,9 @@ struct MemoryObject {
     return address - begin <= size && bytes <= size - (address - begin);
   }
 
+  std::uint64_t end() const { return begin + size; }
+  bool isUnmapped() const { return kind == MemoryKind::Virtual && physical == 0; }
+
   std::uint64_t begin = 0; ///< The address that the program holds.
   std::uint64_t size = 0;  ///< Exactly what the program asked for.
   MemoryKind kind = MemoryKind::Device;
@@ -72,6 +85,8 @@ struct MemoryObject {
   std::uint64_t context = 0;      ///< The id of the only context that may use it.
   const Device *device = nullptr; ///< Where it lives; null for the host.
   bool readOnly = false;          ///< For devices.
+  bool accessible = true;         ///< Only virtual memory may not be.
+  std::uint64_t physical = 0;     ///< The address that virtual memory is mapped to, if any.
   /// With its margins: unused bytes on each side, so that a pointer just outside still names it.
   std::uint64_t paddedBegin = 0, paddedSize = 0;
   std::shared_ptr<Shadows> shadows = {};
@@ -91,13 +106,21 @@ inline constexpr std::uint64_t allocationMargin = 256;
 /// The live or recently freed object that holds `address`, margins included.
 std::optional<MemoryObject> findMemoryObject(std::uint64_t address);
 
-/// Changes whenever an object is freed or removed, which ends the life of cached look-ups.
+/// A range may run on through adjacent pieces of virtual memory. Joins them to `piece`, up to the
+/// one that holds `end - 1` or is not `usable`. The result has the properties of that last one.
+MemoryObject joinPieces(MemoryObject piece, std::uint64_t end,
+                        const std::function<bool(const MemoryObject &)> &usable);
+
+/// Changes whenever an object is freed, changed or removed, which ends the life of cached look-ups.
 std::uint64_t memoryEpoch();
 
-/// Gives the object its id and its shadows, and returns it so.
+/// Gives the object its id, and shadows if it has none, and returns it so.
 MemoryObject addMemoryObject(MemoryObject object);
 void markFreed(const MemoryObject &object);
 void removeMemoryObject(const MemoryObject &object);
+/// Cuts virtual memory at both ends of the range, and calls `change` for each piece in between.
+void changePieces(std::uint64_t begin, std::uint64_t end,
+                  const std::function<void(MemoryObject &)> &change);
 std::vector<MemoryObject> liveMemoryObjects();
 
 } // namespace emu

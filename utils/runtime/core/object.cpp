@@ -23,8 +23,9 @@ std::string nameOf(std::uint64_t id) {
 
 const char *describe(ObjectKind kind) {
   static constexpr std::array<const char *, objectKindCount> names = {
-      "driver", "device", "context",   "command queue", "command list", "event pool", "event",
-      "fence",  "module", "build log", "image",         "sampler",      "kernel"};
+      "driver",     "device",  "context",         "command queue", "command list",
+      "event pool", "event",   "fence",           "module",        "build log",
+      "image",      "sampler", "physical memory", "kernel"};
   return names[std::size_t(kind)];
 }
 

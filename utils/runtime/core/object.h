@@ -25,6 +25,7 @@ enum class ObjectKind : std::uint8_t {
   BuildLog,
   Image,
   Sampler,
+  PhysicalMemory,
   Kernel,
 };
 inline constexpr std::size_t objectKindCount = std::size_t(ObjectKind::Kernel) + 1;

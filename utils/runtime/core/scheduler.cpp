@@ -12,12 +12,6 @@
 namespace emu {
 namespace {
 
-void set(Signal &signal, const CommandClock &clock) {
-  signal.set = true;
-  ++signal.timesSet;
-  signal.clock.join(clock);
-}
-
 /// Lasts at least a tick: the adapters take equal times for a timer that has wrapped around.
 ze_kernel_timestamp_data_t ticksSince(std::uint64_t nanoseconds, const Device &device) {
   const std::uint64_t start = device.ticks(nanoseconds);
@@ -94,6 +88,7 @@ void Scheduler::submit(const std::shared_ptr<Stream> &stream, const std::shared_
 }
 
 void Scheduler::enqueue(const std::shared_ptr<Stream> &stream, Task task) {
+  readSharedSignals();
   task.stream = stream.get();
   task.number = submitted++;
   task.clock = host;
@@ -104,6 +99,22 @@ void Scheduler::enqueue(const std::shared_ptr<Stream> &stream, Task task) {
   if (Task &queued = stream->tasks.emplace_back(std::move(task)); queued.signal)
     queued.signal->signaller = &queued;
   advance();
+}
+
+void Scheduler::set(Signal &signal, const CommandClock &clock) {
+  signal.set = true;
+  ++signal.timesSet;
+  signal.clock.join(clock);
+  if (signal.shared) {
+    published.join(clock);
+    *signal.shared = true;
+  }
+}
+
+void Scheduler::reset(Signal &signal) {
+  signal.set = false;
+  if (signal.shared)
+    *signal.shared = false;
 }
 
 void Scheduler::setFromHost(Signal &signal) {
@@ -170,7 +181,7 @@ void Scheduler::retire(Task &task) {
   if (task.command->beforeLater)
     stream.started.join(task.clock);
   if (task.command->resets)
-    task.command->resets->signal->set = false;
+    reset(*task.command->resets->signal);
   if (const auto &signal = task.signal) {
     signal->ticks = ticksSince(task.started() ? task.startedAt : nanosecondsNow(), *stream.device);
     if (signal->signaller == &task)

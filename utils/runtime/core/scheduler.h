@@ -38,6 +38,14 @@ public:
   void submit(const std::shared_ptr<Stream> &stream, const std::shared_ptr<Fence> &fence);
 
   void setFromHost(Signal &signal);
+  static void reset(Signal &signal);
+
+  /// Follows what other processes do to the signal, for as long as it lives.
+  void follow(const std::shared_ptr<Signal> &signal);
+  /// From now on another process may end any wait, so none is a deadlock.
+  void expectOtherProcesses() { hasPeers = true; }
+  /// Returns once no kernel, copy or fill is running, but for kernels that poll.
+  void awaitRunningTasks();
 
   /// Waits for `timeout` nanoseconds at most. `subject` names the wait in reports.
   ze_result_t wait(std::shared_ptr<Signal> signal, std::uint64_t timeout, const Object &subject);
@@ -68,6 +76,7 @@ private:
 
   // scheduler.cpp
   static const std::shared_ptr<const Command> &marker();
+  void set(Signal &signal, const CommandClock &clock);
   void enqueue(const std::shared_ptr<Stream> &stream, Task task);
   Task *nextToAdmit(Stream &stream) const;
   void admit(Task &task);
@@ -81,6 +90,9 @@ private:
   Task *nextNeededFor(const Signal &signal) const;
   bool polls(Task &task, std::uint64_t progress);
   bool provablyStuck();
+
+  // scheduler_peers.cpp
+  void readSharedSignals();
 
   // scheduler_workers.cpp
   void callWorker();
@@ -98,6 +110,11 @@ private:
   std::list<Waiter> waiters;
   std::condition_variable progress;
   HostThreads hostThreads;
+
+  bool hasPeers = false, readsSharedSignals = false;
+  std::vector<std::weak_ptr<Signal>> sharedSignals;
+  /// All that was ordered before this process set a shared signal.
+  CommandClock published;
 
   bool watched = false; ///< Whether a worker will soon look for ready tasks.
   unsigned workers = 0, parkedWorkers = 0, wakeUps = 0;

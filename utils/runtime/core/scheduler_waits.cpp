@@ -43,6 +43,7 @@ Task *Scheduler::nextNeededFor(const Signal &signal) const {
 ze_result_t Scheduler::wait(std::shared_ptr<Signal> signal, std::uint64_t timeout,
                             const Object &subject) {
   schedule->hostLooks();
+  readSharedSignals();
   bool satisfied = signal->set;
   const bool endless = timeout >= std::uint64_t(INT64_MAX);
   const auto heldBack = [this, endless, before = submitted] {
@@ -124,7 +125,7 @@ bool Scheduler::provablyStuck() {
   // A kernel that has given the same count twice since the last reading has looked at memory in
   // between, and found nothing to do.
   const auto atStandstill = [](const Task *task) { return task->standstills >= 2; };
-  if (!hostThreads.readingIsDue() || !std::ranges::all_of(active, atStandstill) ||
+  if (hasPeers || !hostThreads.readingIsDue() || !std::ranges::all_of(active, atStandstill) ||
       std::ranges::any_of(waiters, &Waiter::satisfied))
     return false;
   for (Task *task : active)

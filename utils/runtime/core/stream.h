@@ -50,6 +50,16 @@ struct CommandQueue : ObjectOf<ObjectKind::CommandQueue, ze_command_queue_handle
   std::shared_ptr<Stream> stream;
 };
 
+/// What may be changed of a recorded command. Its id is its place among the list's, plus one.
+struct MutableCommand {
+  ze_mutable_command_exp_flags_t flags = 0;
+  std::vector<std::shared_ptr<Kernel>> kernels = {}; ///< Those that it may switch between.
+  std::optional<std::size_t> index = {};             ///< In the list, once it has been appended.
+  std::size_t waitSlots = 0;
+  /// While a launch is being updated: its kernel, with the launch's own state.
+  std::optional<Kernel> draft = {};
+};
+
 struct CommandList : ObjectOf<ObjectKind::CommandList, ze_command_list_handle_t> {
   std::shared_ptr<Device> device;
   std::uint32_t ordinal = 0;
@@ -58,6 +68,8 @@ struct CommandList : ObjectOf<ObjectKind::CommandList, ze_command_list_handle_t>
   std::shared_ptr<Stream> stream; ///< Set for an immediate list, which records nothing.
   std::vector<std::shared_ptr<const Command>> recorded;
   bool closed = false;
+  bool isMutable = false;
+  std::vector<MutableCommand> mutableCommands;
 };
 
 } // namespace emu

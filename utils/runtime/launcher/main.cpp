@@ -135,9 +135,10 @@ void selectDriver() {
   if (driver.string().find(',') != std::string::npos)
     refuseUsage("the Level Zero loader cannot load a path with a comma: " + driver.string());
   set("ZE_ENABLE_ALT_DRIVERS", driver);
-  // The adapter's pools would hide the true size and lifetime of each allocation.
+  // The adapter's pools would hide the true size and lifetime of each allocation. They stay, with
+  // a largest pooled size of 0, because async_free fails under UR_L0_DISABLE_USM_ALLOCATOR.
   if (settings().checks.any())
-    set("UR_L0_DISABLE_USM_ALLOCATOR", "1");
+    setenv("UR_L0_USM_ALLOCATOR", "1;;0,0", /*overwrite=*/0);
 }
 
 /// Starting Intel's OpenCL runtime for the CPU takes longer than a whole test, and 80 MB. Setting a

@@ -115,7 +115,14 @@ class HostEngine : public Engine {
 public:
   const EngineInfo &info() const override { return facts; }
 
+  std::uint32_t maxCooperativeGroups(std::uint32_t) const override { return 4; }
+  // Its virtual memory is addresses alone, which is all that its kernels claim.
+  void map(const MemoryObject &) override {}
+  void unmap(const MemoryObject &) override {}
+
   void *allocate(MemoryKind kind, std::uint64_t size, std::uint64_t alignment) override {
+    if (kind == MemoryKind::Virtual)
+      return reinterpret_cast<void *>(deviceBits + (1ULL << 45));
     void *memory = nullptr;
     if (posix_memalign(&memory, alignment, size) != 0)
       return nullptr;

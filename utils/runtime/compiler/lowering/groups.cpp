@@ -1,6 +1,7 @@
 // Barriers, and the functions in which a work-group or a sub-group exchanges values.
 #include "compiler/lowering/call.h"
 #include "compiler/lowering/monoids.h"
+#include "compiler/lowering/root_barrier.h"
 
 using namespace llvm;
 
@@ -129,6 +130,10 @@ void meet(Call &call) {
 }
 
 Value *lowerControlBarrier(Call &call) {
+  if (static_cast<Scope>(call.constant(0)) == Scope::Device) {
+    emitRootBarrier(call);
+    return nullptr;
+  }
   const bool subGroup = isSubGroupWide(call);
   call.sync(subGroup ? SyncOrigin::Arrival : SyncOrigin::Barrier, participantsOf(call), call[1],
             call[2]);

@@ -97,7 +97,19 @@ bool CompiledProgram::isRunnable(std::size_t kernel, const KernelCode &code) con
   return code.unsupported.empty();
 }
 
-PackedArguments CompiledProgram::pack(const Launch &launch, const KernelCode &code) const {
+bool CompiledProgram::usedRootBarrierRightly(const Launch &launch,
+                                             std::uint64_t rootArrivals) const {
+  if (rootArrivals == 0 || launch.cooperative || volume(launch.groupCount) == 1)
+    return true;
+  report({FindingKind::BarrierDivergence,
+          "a barrier of the root group in a launch that is not cooperative: its work-groups need "
+          "not run at once without the property use_root_sync",
+          kernels()[launch.kernel].name});
+  return false;
+}
+
+PackedArguments CompiledProgram::pack(const Launch &launch, const KernelCode &code,
+                                      const void *rootArrivals) const {
   const std::vector<Parameter> &parameters = kernels()[launch.kernel].parameters;
   const std::vector<std::uint32_t> offsets = argumentOffsets(parameters);
   PackedArguments packed{Bytes(offsets.back()), code.localVariables, code.localBytes};
@@ -116,6 +128,9 @@ PackedArguments CompiledProgram::pack(const Launch &launch, const KernelCode &co
   }
   LaunchHeader header{};
   header.variables = variablesAddress();
+  header.rootArrivals = reinterpret_cast<std::uint64_t>(rootArrivals);
+  // In any other launch the barrier lets everyone through, so that the launch ends.
+  header.rootGroups = launch.cooperative ? volume(launch.groupCount) : 1;
   header.localBytes = packed.localBytes;
   std::ranges::copy(launch.groupSize, header.groupSize);
   std::ranges::copy(launch.groupCount, header.groupCount);

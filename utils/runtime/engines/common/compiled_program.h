@@ -8,10 +8,6 @@
 
 namespace emu {
 
-constexpr std::uint64_t volume(const Extent &extent) {
-  return std::uint64_t{extent[0]} * extent[1] * extent[2];
-}
-
 /// A launch's arguments, laid out for one compiled kernel.
 struct PackedArguments {
   Bytes block;
@@ -34,7 +30,9 @@ public:
 
   const std::vector<Variable> &variables() const { return module.header.variables; }
   std::uint64_t variablesAddress() const { return reinterpret_cast<std::uint64_t>(variableMemory); }
-  PackedArguments pack(const Launch &launch, const KernelCode &code) const;
+  /// `rootArrivals` is a zero that the kernel can reach, if it has a root barrier.
+  PackedArguments pack(const Launch &launch, const KernelCode &code,
+                       const void *rootArrivals) const;
 
 protected:
   /// From the cache or the compiler. A kernel that cannot be compiled has `unsupported` set.
@@ -42,6 +40,8 @@ protected:
   bool isCached(std::size_t kernel, const Variant &variant) const;
   /// False, after a finding, for a kernel that could not be compiled.
   bool isRunnable(std::size_t kernel, const KernelCode &code) const;
+  /// False, after a finding, if a launch that has ended should not have reached a root barrier.
+  bool usedRootBarrierRightly(const Launch &launch, std::uint64_t rootArrivals) const;
 
 private:
   void placeVariables();

@@ -14,6 +14,11 @@ namespace {
 /// Copies and fills are shared out in pieces of about this size.
 constexpr std::uint64_t pieceBytes = 1 << 20;
 
+/// Device USM has pages of its own, which a file can take the place of.
+std::uint64_t roomFor(MemoryKind kind, std::uint64_t size) {
+  return kind == MemoryKind::Device ? alignUp(size, hostPageBytes) : size;
+}
+
 class CpuEngine final : public Engine {
 public:
   explicit CpuEngine(const Checks &checks) : machine{checks} {
@@ -29,14 +34,45 @@ public:
 
   const EngineInfo &info() const override { return facts; }
 
+  /// Far fewer than a large card's, since each one stays in memory.
+  std::uint32_t maxCooperativeGroups(std::uint32_t groupItems) const override {
+    return std::clamp((1U << 16) / groupItems, 64U, 256U);
+  }
+
   void *allocate(MemoryKind kind, std::uint64_t size, std::uint64_t alignment) override {
-    const std::byte *memory = size > facts.memoryBytes ? nullptr : allocatePages(size, alignment);
-    const bool hidden = memory && machine.checks.any() && kind == MemoryKind::Device;
+    const std::byte *memory = allocateOnHost(kind, size, alignment);
+    const bool hidden =
+        memory && machine.checks.any() && kind != MemoryKind::Host && kind != MemoryKind::Shared;
     return reinterpret_cast<void *>(addressOf(memory) | (hidden ? deviceTag : 0));
   }
 
-  void release(MemoryKind, void *address, std::uint64_t size) override {
-    releasePages(reachable(addressOf(address)), size);
+  void release(MemoryKind kind, void *address, std::uint64_t size) override {
+    std::byte *memory = reachable(addressOf(address));
+    if (kind == MemoryKind::Physical)
+      return unmapPages(memory, size);
+    if (const std::lock_guard lock(machine.mutex); backedByFiles.erase(memory))
+      clearPages(memory, roomFor(kind, size), true);
+    releasePages(memory, roomFor(kind, size));
+  }
+
+  void map(const MemoryObject &piece) override {
+    aliasPages(reachable(piece.begin), piece.size, reachable(piece.physical));
+    tell(&KernelCheck::mapped, piece, true);
+  }
+
+  void unmap(const MemoryObject &piece) override {
+    // A kernel that is still running may have passed its check, and must not crash.
+    clearPages(reachable(piece.begin), piece.size, machine.checks.memory);
+    tell(&KernelCheck::mapped, piece, false);
+  }
+
+  void backWithFile(const MemoryObject &object, int file) override {
+    std::byte *memory = reachable(object.paddedBegin);
+    mapFileOverPages(memory, roomFor(object.kind, object.paddedSize), file);
+    // No check sees what another process writes.
+    tell(&KernelCheck::written, object.begin, std::nullopt, object.size);
+    const std::lock_guard lock(machine.mutex);
+    backedByFiles.insert(memory);
   }
 
   void allocated(const MemoryObject &object) override { tell(&KernelCheck::allocated, object); }
@@ -76,6 +112,16 @@ public:
   }
 
 private:
+  std::byte *allocateOnHost(MemoryKind kind, std::uint64_t size, std::uint64_t alignment) const {
+    if (kind == MemoryKind::Virtual)
+      return reservePages(size, alignment);
+    if (size > facts.memoryBytes)
+      return nullptr;
+    return kind == MemoryKind::Physical
+               ? allocateAliasablePages(size)
+               : allocatePages(roomFor(kind, size), roomFor(kind, alignment));
+  }
+
   void tell(auto KernelCheck::*event, const auto &...details) const {
     for (const KernelCheck *check : kernelChecks())
       if (machine.checks.*check->family && check->*event)
@@ -94,6 +140,7 @@ private:
 
   CpuMachine machine;
   EngineInfo facts;
+  std::set<std::byte *> backedByFiles;
 };
 
 } // namespace

@@ -152,7 +152,9 @@ CpuProgram::execute(const Launch &launch, LaunchMonitors &monitors, const Loaded
   execution.retire();
   lock.lock();
   machine.running.erase(&execution);
-  return grid.failed ? std::nullopt : std::optional(execution.nextGroup());
+  return grid.failed || !usedRootBarrierRightly(launch, grid.rootArrivals)
+             ? std::nullopt
+             : std::optional(execution.nextGroup());
 }
 
 } // namespace emu

@@ -101,8 +101,10 @@ void Execution::runInterleaved() {
   const std::uint64_t groupBytes =
       1 + grid.arguments.localBytes + std::uint64_t{grid.kernel.code.frameBytes} * grid.threads;
   const std::size_t usual = schedule ? 1 + schedule->random() % 4 : 1;
-  const std::size_t most =
-      std::max(usual, std::min(maxResidentItems / grid.groupSize, maxResidentBytes / groupBytes));
+  const std::size_t most = grid.launch.cooperative
+                               ? groupCount
+                               : std::max(usual, std::min(maxResidentItems / grid.groupSize,
+                                                          maxResidentBytes / groupBytes));
   std::size_t wanted = usual;
   std::uint64_t rounds = 0, idleRounds = 0, idleLimit = idleRoundsAtFirst;
   Residents residents, spare;

@@ -13,7 +13,8 @@ struct Grid {
   Grid(const CompiledProgram &program, const LoadedKernel &kernel, const Launch &launch,
        bool checks, const LaunchMonitors &monitors)
       : program(program), kernel(kernel), launch(launch), checks(checks), monitors(monitors),
-        arguments(program.pack(launch, kernel.code)), groupSize(volume(launch.groupSize)),
+        arguments(program.pack(launch, kernel.code, &rootArrivals)),
+        groupSize(volume(launch.groupSize)),
         threads((groupSize + kernel.code.width - 1) / kernel.code.width) {
     std::uint32_t index = 0;
     for (std::uint32_t z = 0; z < launch.groupSize[2]; ++z)
@@ -32,6 +33,7 @@ struct Grid {
   const Launch &launch;
   const bool checks;
   const LaunchMonitors &monitors;
+  std::atomic<std::uint64_t> rootArrivals = 0;
   const PackedArguments arguments;
   const std::uint32_t groupSize;
   const std::uint32_t threads; ///< In a group.

@@ -43,6 +43,12 @@ void Group::failDiverged(std::uint32_t item, std::uint32_t site, std::uint32_t a
 }
 
 void Group::failDeadlocked() {
+  const std::uint64_t groups = volume(grid.launch.groupCount), arrived = grid.rootArrivals % groups;
+  if (grid.launch.cooperative && arrived > 0)
+    return fail({FindingKind::BarrierDivergence,
+                 fmt::format("only {} of {} work-groups reached a barrier of the root group",
+                             arrived, groups)},
+                0, points[0]);
   std::uint32_t poller = 0;
   while (!isAt(poller, SiteKind::Poll) && !isAt(poller, SiteKind::Yield) &&
          poller + 1 < grid.threads)

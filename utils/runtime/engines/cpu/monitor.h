@@ -67,6 +67,8 @@ struct KernelCheck {
   /// After a copy, or a fill, which comes from nowhere.
   void (*written)(std::uint64_t to, std::optional<std::uint64_t> from,
                   std::uint64_t bytes) = nullptr;
+  /// A piece of virtual memory has been mapped, or is no longer.
+  void (*mapped)(const MemoryObject &piece, bool isMapped) = nullptr;
 };
 
 /// Every check. kernel_checks/monitors.cpp lists them.

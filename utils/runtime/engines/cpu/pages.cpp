@@ -11,10 +11,7 @@
 namespace emu {
 namespace {
 
-constexpr std::uint64_t page = 4096, hugePage = 2 << 20;
-/// From this size on a block is a mapping of its own, whose pages may be replaced. Smaller ones are
-/// better off on huge pages, which a copy on write cannot have.
-constexpr std::uint64_t leastMappedBytes = 256 << 20;
+constexpr std::uint64_t page = hostPageBytes, hugePage = 2 << 20;
 /// How often the file of a fill is mapped over its range.
 constexpr std::uint64_t mappingsPerFill = 64;
 
@@ -36,9 +33,13 @@ bool mapFilled(std::uint64_t begin, std::uint64_t end, std::uint8_t byte) try {
   return false;
 }
 
-std::byte *mapAligned(std::uint64_t size, std::uint64_t alignment) {
-  void *mapping =
-      mmap(nullptr, size + alignment, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+void requireMapped(const void *result) {
+  if (result == MAP_FAILED)
+    throw std::system_error(errno, std::generic_category(), "the host cannot map the memory");
+}
+
+std::byte *mapAligned(std::uint64_t size, std::uint64_t alignment, int protection) {
+  void *mapping = mmap(nullptr, size + alignment, protection, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping == MAP_FAILED)
     return nullptr;
   const std::uint64_t begin = alignUp(addressOf(mapping), alignment);
@@ -54,7 +55,7 @@ std::byte *allocatePages(std::uint64_t size, std::uint64_t alignment) {
   alignment = std::max<std::uint64_t>(alignment, size >= 2 * hugePage ? hugePage : 64);
   void *block = nullptr;
   if (size >= leastMappedBytes)
-    block = mapAligned(alignUp(size, page), alignment);
+    block = mapAligned(alignUp(size, page), alignment, PROT_READ | PROT_WRITE);
   else if (posix_memalign(&block, alignment, size) != 0)
     return nullptr;
   if (block && alignment >= hugePage)
@@ -78,6 +79,31 @@ void fillPages(std::byte *first, std::uint64_t size, std::uint8_t byte) {
   }
   std::memset(first, byte, begin - addressOf(first));
   std::memset(reachable(end), byte, addressOf(first) + size - end);
+}
+
+std::byte *reservePages(std::uint64_t size, std::uint64_t alignment) {
+  return mapAligned(size, alignment, PROT_NONE);
+}
+
+std::byte *allocateAliasablePages(std::uint64_t size) {
+  void *pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  return pages == MAP_FAILED ? nullptr : static_cast<std::byte *>(pages);
+}
+
+void unmapPages(std::byte *first, std::uint64_t size) { munmap(first, size); }
+
+void aliasPages(std::byte *first, std::uint64_t size, std::byte *original) {
+  // With an old size of zero, mremap maps shared pages a second time.
+  requireMapped(mremap(original, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, first));
+}
+
+void mapFileOverPages(std::byte *first, std::uint64_t size, int file) {
+  requireMapped(mmap(first, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, 0));
+}
+
+void clearPages(std::byte *first, std::uint64_t size, bool usable) {
+  requireMapped(mmap(first, size, usable ? PROT_READ | PROT_WRITE : PROT_NONE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0));
 }
 
 } // namespace emu

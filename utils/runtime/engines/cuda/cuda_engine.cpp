@@ -4,6 +4,7 @@
 #include "core/fresh_byte.h"
 #include "engines/common/fill.h"
 #include "engines/cuda/cuda_program.h"
+#include "engines/cuda/gpu_pages.h"
 #include "engines/engines.h"
 
 #include <array>
@@ -33,7 +34,9 @@ public:
              .localMemoryBytes =
                  std::min(maxLocalBytes, gpu.attribute(sharedBytesAttribute) - reservedSharedBytes),
              .maxArgumentBytes = maxArgumentBytes,
-             .subGroupSizes = {8, 16, 32}};
+             .subGroupSizes = {8, 16, 32},
+             .pageBytes = pages.pageBytes(),
+             .virtualBytes = 1ULL << 40};
     gpu.require("cuDeviceTotalMem_v2", &facts.memoryBytes, gpu.device);
     gpu.require("cuMemHostAlloc", &machine.assertion, sizeof(AssertionSlot), mappedHostMemory);
     *machine.assertion = {};
@@ -41,33 +44,37 @@ public:
 
   const EngineInfo &info() const override { return facts; }
 
+  /// Each multiprocessor has room for one of any kernel that can be launched at all.
+  std::uint32_t maxCooperativeGroups(std::uint32_t) const override { return facts.computeUnits; }
+
   void *allocate(MemoryKind kind, std::uint64_t size, std::uint64_t alignment) override {
+    if (kind == MemoryKind::Virtual)
+      return reinterpret_cast<void *>(pages.reserve(size));
     if (size > facts.memoryBytes)
       return nullptr;
-    const std::uint64_t padded = size + (alignment > givenAlignment ? alignment : 0);
-    std::uint64_t start = 0;
-    if (kind == MemoryKind::Device ? gpu.call("cuMemAlloc_v2", &start, padded)
-                                   : gpu.call("cuMemHostAlloc", &start, padded, mappedHostMemory))
-      return nullptr;
-    void *address = reinterpret_cast<void *>(alignUp(start, std::max(alignment, givenAlignment)));
-    if (const std::array fresh = {std::byte{freshByte}}; fillsNewMemory)
+    void *address = kind == MemoryKind::Physical ? reinterpret_cast<void *>(pages.allocate(size))
+                                                 : allocateUsm(kind, size, alignment);
+    if (const std::array fresh = {std::byte{freshByte}}; address && fillsNewMemory)
       fill(address, fresh, size);
-    const std::lock_guard lock(machine.mutex);
-    starts[address] = start;
     return address;
   }
 
-  void release(MemoryKind kind, void *address, std::uint64_t) override {
+  void release(MemoryKind kind, void *address, std::uint64_t size) override {
+    if (kind == MemoryKind::Physical)
+      return pages.release(reinterpret_cast<std::uint64_t>(address), size);
     std::unique_lock lock(machine.mutex);
     const std::uint64_t start = starts.extract(address).mapped();
     lock.unlock();
     gpu.call(kind == MemoryKind::Device ? "cuMemFree_v2" : "cuMemFreeHost", start);
   }
 
-  void copy(void *to, const void *from, std::uint64_t size) override {
-    gpu.require("cuMemcpyAsync", to, from, size, gpu.stream());
-    gpu.require("cuStreamSynchronize", gpu.stream());
+  void map(const MemoryObject &piece) override {
+    pages.map(piece.begin, piece.size, piece.physical);
   }
+  void unmap(const MemoryObject &piece) override { pages.unmap(piece.begin, piece.size); }
+  void protect(const MemoryObject &piece) override { pages.protect(piece); }
+
+  void copy(void *to, const void *from, std::uint64_t size) override { gpu.copy(to, from, size); }
 
   void fill(void *to, std::span<const std::byte> pattern, std::uint64_t size) override {
     fillByDoubling(static_cast<std::byte *>(to), pattern, size,
@@ -89,9 +96,22 @@ public:
   }
 
 private:
+  void *allocateUsm(MemoryKind kind, std::uint64_t size, std::uint64_t alignment) {
+    const std::uint64_t padded = size + (alignment > givenAlignment ? alignment : 0);
+    std::uint64_t start = 0;
+    if (kind == MemoryKind::Device ? gpu.call("cuMemAlloc_v2", &start, padded)
+                                   : gpu.call("cuMemHostAlloc", &start, padded, mappedHostMemory))
+      return nullptr;
+    void *address = reinterpret_cast<void *>(alignUp(start, std::max(alignment, givenAlignment)));
+    const std::lock_guard lock(machine.mutex);
+    starts[address] = start;
+    return address;
+  }
+
   const bool fillsNewMemory;
   CudaMachine machine;
   const Gpu &gpu = machine.gpu;
+  GpuPages pages{gpu};
   EngineInfo facts;
   /// What CUDA returned, by the aligned address that was handed out.
   std::map<void *, std::uint64_t> starts;

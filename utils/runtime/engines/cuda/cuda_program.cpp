@@ -49,9 +49,10 @@ const CudaProgram::Loaded &CudaProgram::load(const Launch &launch) {
   return kernel;
 }
 
-Gpu::Status CudaProgram::launchAndWait(const Launch &launch, const Loaded &kernel) {
+Gpu::Status CudaProgram::launchAndWait(const Launch &launch, const Loaded &kernel,
+                                       const void *rootArrivals) {
   const Gpu &gpu = machine.gpu;
-  PackedArguments arguments = pack(launch, kernel.code);
+  PackedArguments arguments = pack(launch, kernel.code, rootArrivals);
   void *parameter = arguments.block.data();
   static_cast<LaunchHeader *>(parameter)->assertion =
       reinterpret_cast<std::uint64_t>(machine.assertion);
@@ -60,10 +61,14 @@ Gpu::Status CudaProgram::launchAndWait(const Launch &launch, const Loaded &kerne
     const std::lock_guard lock(mutex);
     gpu.call("cuFuncSetAttribute", kernel.function, maxSharedBytesProperty,
              static_cast<int>(arguments.localBytes));
-    if (const Gpu::Status status =
-            gpu.call("cuLaunchKernel", kernel.function, unsigned(volume(launch.groupCount)), 1U, 1U,
-                     unsigned(volume(launch.groupSize)), 1U, 1U, arguments.localBytes, gpu.stream(),
-                     &parameter, static_cast<void **>(nullptr)))
+    const auto launchBy = [&](const char *function, auto... more) {
+      return gpu.call(function, kernel.function, unsigned(volume(launch.groupCount)), 1U, 1U,
+                      unsigned(volume(launch.groupSize)), 1U, 1U, arguments.localBytes,
+                      gpu.stream(), &parameter, more...);
+    };
+    if (const Gpu::Status status = launch.cooperative
+                                       ? launchBy("cuLaunchCooperativeKernel")
+                                       : launchBy("cuLaunchKernel", static_cast<void **>(nullptr)))
       return status;
   }
   return gpu.call("cuStreamSynchronize", gpu.stream());
@@ -85,7 +90,13 @@ bool CudaProgram::run(const Launch &launch) {
   std::unique_lock lock(machine.mutex);
   const auto entry = machine.running.insert(name);
   lock.unlock();
-  const Gpu::Status status = launchAndWait(launch, kernel);
+  std::uint64_t rootArrivals = 0;
+  void *counter = kernel.code.hasRootBarrier ? machine.gpu.scratchWord() : nullptr;
+  if (counter)
+    machine.gpu.copy(counter, &rootArrivals, sizeof rootArrivals);
+  const Gpu::Status status = launchAndWait(launch, kernel, counter);
+  if (counter && status == Gpu::success)
+    machine.gpu.copy(&rootArrivals, counter, sizeof rootArrivals);
   lock.lock();
   machine.running.erase(entry);
   if (status != Gpu::success && machine.assertion->failures > 0)
@@ -93,7 +104,7 @@ bool CudaProgram::run(const Launch &launch) {
   if (status != Gpu::success)
     fmt::print(stderr, "sycl-emu: kernel {} failed on the GPU: {}\n", demangleKernel(name),
                machine.gpu.describe(status));
-  return status == Gpu::success;
+  return status == Gpu::success && usedRootBarrierRightly(launch, rootArrivals);
 }
 
 } // namespace emu

@@ -34,7 +34,7 @@ private:
   };
 
   const Loaded &load(const Launch &launch);
-  Gpu::Status launchAndWait(const Launch &launch, const Loaded &kernel);
+  Gpu::Status launchAndWait(const Launch &launch, const Loaded &kernel, const void *rootArrivals);
 
   CudaMachine &machine;
   std::mutex mutex;

@@ -37,6 +37,18 @@ Gpu::Handle Gpu::stream() const {
   return own;
 }
 
+void *Gpu::scratchWord() const {
+  static thread_local void *own = nullptr;
+  if (!own)
+    require("cuMemAlloc_v2", &own, sizeof(std::uint64_t));
+  return own;
+}
+
+void Gpu::copy(void *to, const void *from, std::uint64_t size) const {
+  require("cuMemcpyAsync", to, from, size, stream());
+  require("cuStreamSynchronize", stream());
+}
+
 int Gpu::attribute(int which) const {
   int value = 0;
   require("cuDeviceGetAttribute", &value, which, device);

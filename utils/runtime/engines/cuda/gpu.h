@@ -31,6 +31,10 @@ public:
 
   /// The calling thread's own, so that queues run side by side.
   Handle stream() const;
+  /// Eight bytes of the GPU's memory, also the thread's own.
+  void *scratchWord() const;
+  /// Waits for its end. Either side may be the host's memory.
+  void copy(void *to, const void *from, std::uint64_t size) const;
   int attribute(int which) const;
   std::string describe(Status status) const;
 

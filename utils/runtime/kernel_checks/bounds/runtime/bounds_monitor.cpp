@@ -33,6 +33,18 @@ std::optional<KernelObject> objectHit(const Group &group, const Site &site, std:
   return std::nullopt;
 }
 
+/// A pointer into virtual memory may reach any piece of it, and an access may lie in several.
+std::optional<KernelObject> piecesHit(const Group &group, const Site &site, std::uint64_t address,
+                                      std::uint64_t size) {
+  const std::optional<MemoryObject> first = findMemoryObject(address);
+  if (!first || first->kind != MemoryKind::Virtual)
+    return std::nullopt;
+  const MemoryObject all = joinPieces(*first, address + size, [&](const MemoryObject &piece) {
+    return !group.grid.launch.observer->forbids(piece, site.access());
+  });
+  return KernelObject{describe(all.kind), all.begin, all.size, all};
+}
+
 /// The message goes on from "4-byte read ".
 std::optional<Finding> judge(const Group &group, const Site &site,
                              const std::optional<KernelObject> &object, std::uint64_t address,
@@ -58,7 +70,8 @@ std::optional<Finding> judge(const Group &group, const Site &site,
   // Shared USM is at home on both sides.
   if (site.promise == Promise::DeviceOnly && object->usm->kind == MemoryKind::Host)
     return Finding{FindingKind::AddressSpace, "of host USM through a DeviceOnlyINTEL pointer"};
-  if (site.promise == Promise::HostOnly && object->usm->kind == MemoryKind::Device)
+  if (site.promise == Promise::HostOnly && object->usm->kind != MemoryKind::Host &&
+      object->usm->kind != MemoryKind::Shared)
     return Finding{FindingKind::AddressSpace, "of device USM through a HostOnlyINTEL pointer"};
   const LaunchObserver *observer = group.grid.launch.observer;
   return observer ? observer->forbids(*object->usm, site.access()) : std::nullopt;
@@ -69,7 +82,8 @@ bool isHarmless(const std::optional<KernelObject> &object, std::uint64_t address
                 std::uint64_t size) {
   if (!object || !object->usm)
     return object && object->holds(address, size);
-  return KernelObject{"", object->usm->paddedBegin, object->usm->paddedSize}.holds(address, size);
+  return !object->usm->isUnmapped() &&
+         KernelObject{"", object->usm->paddedBegin, object->usm->paddedSize}.holds(address, size);
 }
 
 CachedBounds boundsOf(const KernelObject &object, const Site &site, std::uint64_t size,
@@ -90,9 +104,14 @@ bool checkBounds(Group *group, std::uint32_t siteIndex, std::uint64_t address, s
   std::optional<KernelObject> object =
       site.privateBytes > 0 ? KernelObject{"private variable", root, site.privateBytes}
                             : findObject(*group, root);
-  const bool rootNamesIt = object.has_value();
+  bool rootNamesIt = object.has_value();
   if (!rootNamesIt)
     object = objectHit(*group, site, address);
+  if (object && object->usm && object->usm->kind == MemoryKind::Virtual)
+    if (std::optional<KernelObject> pieces = piecesHit(*group, site, address, size)) {
+      object = std::move(pieces);
+      rootNamesIt = object->holds(root, 1);
+    }
   std::optional<Finding> finding = judge(*group, site, object, address, size);
   if (!finding) {
     group->monitor<Monitor>(CheckId::Bounds).bySite[siteIndex] =

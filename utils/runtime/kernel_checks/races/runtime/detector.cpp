@@ -16,7 +16,7 @@ std::uint64_t Detector::onePass() {
   if (programBytes == 0) {
     std::uint64_t total = 1;
     for (const MemoryObject &object : liveMemoryObjects())
-      total += object.size;
+      total += object.kind == MemoryKind::Virtual ? 0 : object.size;
     programBytes = total;
   }
   return programBytes + programBytes / 4;

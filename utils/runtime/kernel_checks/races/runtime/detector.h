@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/footprint.h"
+#include "core/page_table.h"
 #include "kernel_checks/races/runtime/byte_set.h"
 #include "kernel_checks/races/runtime/examiner.h"
 
@@ -55,6 +56,8 @@ public:
   const Budget budget;
   Spending<std::atomic<std::uint64_t>> spent;
   bool reachesDevice = false;
+  /// If set, accesses through these mappings are taken down by their physical addresses.
+  std::shared_ptr<const PageTable> aliases;
   /// Guards the two that follow. Under clocks, an atomic and its effect on them are one step.
   std::recursive_mutex mutex;
   ReleaseSequences sequences;

@@ -87,9 +87,12 @@ Clock &Knowledge::meeting(std::uint64_t actor, Scope participants, std::uint32_t
   if (barrier != noBarrier)
     return meetings[barrier];
   // Nobody gets two phases ahead of another, so two clocks can take turns.
-  const bool wholeGroup = participants == Scope::WorkGroup;
-  const std::uint64_t who = wholeGroup ? 1 : 2 + layout.subGroupOf(actor);
-  return meetings[who << 32 | itemOf(actor).phase[wholeGroup]];
+  const bool phase = itemOf(actor).phase[levelOf(participants)];
+  // All work-groups share these, and no atomic has such an address.
+  if (participants == Scope::Device)
+    return sequences[phase].clock;
+  const std::uint64_t who = participants == Scope::WorkGroup ? 1 : 2 + layout.subGroupOf(actor);
+  return meetings[who << 32 | phase];
 }
 
 void Knowledge::arrive(std::uint64_t actor, Scope participants, std::uint32_t barrier,
@@ -102,8 +105,8 @@ void Knowledge::wait(std::uint64_t actor, Scope participants, std::uint32_t barr
                      bool inLockStep) {
   Item &item = itemOf(actor);
   item.known.join(meeting(actor, participants, barrier));
-  if (const bool wholeGroup = participants == Scope::WorkGroup; wholeGroup || !inLockStep)
-    item.phase[wholeGroup] ^= true;
+  if (participants != Scope::SubGroup || !inLockStep)
+    item.phase[levelOf(participants)] ^= true;
 }
 
 void Knowledge::passBarrier(std::uint64_t group, bool fencesDevice) {

@@ -52,7 +52,7 @@ private:
     Clock known;
     ByScope fenced; ///< What its atomic writes release, by an earlier fence.
     ByScope seen;   ///< What its atomic reads have found, for a later fence to acquire.
-    std::array<bool, 2> phase = {}; ///< Of the sub-group's barrier, and of the work-group's.
+    std::array<bool, 3> phase = {}; ///< Of the barrier of each scope.
   };
 
   Item &itemOf(std::uint64_t actor) { return items[layout.localIndexOf(actor)]; }

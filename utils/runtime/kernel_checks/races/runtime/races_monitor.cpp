@@ -35,7 +35,8 @@ std::optional<std::vector<Range>> writableMemory(const Grid &grid) {
     if (offset == offsetof(LaunchHeader, variables)) {
       const Span &last = grid.program.variables().back().span;
       ranges.push_back({pointer, pointer + last.offset + last.size});
-    } else if (const std::optional<MemoryObject> object = findMemoryObject(pointer)) {
+    } else if (const std::optional<MemoryObject> object = findMemoryObject(pointer);
+               object && object->kind != MemoryKind::Virtual) {
       ranges.push_back({object->begin, object->begin + object->size});
     } else if (pointer != 0) {
       return std::nullopt;
@@ -80,6 +81,8 @@ public:
       : program(grid.program), observer(grid.launch.observer),
         detector(std::make_unique<Detector>(layoutOf(grid), writableMemory(grid))) {
     detector->reachesDevice = factsOf(grid)[ReachesDevice];
+    if (const auto table = PageTable::current(); table && !detector->writable)
+      detector->aliases = table->aliases();
   }
 
   std::unique_ptr<GroupMonitor> watch(Group &group) override {

@@ -126,6 +126,10 @@ void Recorder::closeAll() {
 void Recorder::submit(const Run &run, Region region, const Range &hull) {
   if (region == Region::Private)
     return;
+  if (detector.aliases && detector.aliases->mapsAnyOf(hull.begin, hull.end)) {
+    if (const Range exact = run.hull(); detector.aliases->mapsAnyOf(exact.begin, exact.end))
+      return submitByPhysicalAddress(run, exact);
+  }
   Log &log = logFor(region, layout.site(run.site), hull);
   log.runs.push_back(run);
   const std::uint64_t bytes = sizeof(Run) + run.rows * run.recordBytes();
@@ -136,6 +140,34 @@ void Recorder::submit(const Run &run, Region region, const Range &hull) {
     if (run.scattered || run.rows * run.width * run.size < longRunBytes)
       spent.loose += bytes;
   }
+}
+
+void Recorder::submitByPhysicalAddress(const Run &run, const Range &hull) {
+  const auto submitMoved = [&](Run moved, std::uint64_t shift) {
+    moved.address += shift;
+    submit(moved, Region::Global, moved.hull());
+  };
+  std::optional<std::uint64_t> commonShift;
+  detector.aliases->forEachPart(hull.begin, hull.end, [&](auto begin, auto end, auto shift) {
+    if (end - begin == hull.size())
+      commonShift = shift;
+  });
+  if (commonShift)
+    return submitMoved(run, *commonShift);
+  run.forEachAccess([&](std::uint64_t address, std::uint64_t actor, const std::byte *value) {
+    detector.aliases->forEachPart(
+        address, address + run.size, [&](auto begin, auto end, auto shift) {
+          submitMoved({.address = begin,
+                       .actor = actor,
+                       .size = end - begin,
+                       .records = value ? value + (begin - address) : nullptr,
+                       .site = run.site,
+                       .time = run.time,
+                       .lastBarrier = run.lastBarrier,
+                       .hasValues = run.hasValues},
+                      shift);
+        });
+  });
 }
 
 void Recorder::keepToBudget() {

@@ -72,9 +72,11 @@ private:
   void close(std::uint32_t cursor);
   void closeAll();
   void submit(const Run &run, Region region, const Range &hull);
+  void submitByPhysicalAddress(const Run &run, const Range &hull);
   std::byte *traceLanesApart(std::uint32_t site, std::uint64_t actor, std::uint32_t lanes);
   void keepToBudget();
 
+  std::unique_lock<std::recursive_mutex> lockFor(Scope participants);
   void absorbContested();
   void advanceTime(std::uint32_t spaceBits);
   void concludeLocal();

@@ -95,6 +95,9 @@ void Recorder::atomic(std::uint32_t site, std::uint64_t actorInGroup, std::uint6
   if (region == Region::Private)
     return;
   absorbContested();
+  if (detector.aliases)
+    detector.aliases->forEachPart(address, address + 1,
+                                  [&](auto, auto, auto shift) { address += shift; });
   const Run run = newRun(site, actorInGroup, address, region);
   const bool isLocal = region == Region::Local;
   const Scope scope = std::max(layout.site(site).scope, isLocal ? Scope::WorkGroup : Scope::Device);
@@ -115,15 +118,23 @@ void Recorder::fence(std::uint64_t actor, Scope scope, std::uint32_t order) {
   knowledge->fence(state.firstActor + actor, scope, order);
 }
 
+/// Work-groups on other host threads take part in a meeting of the whole device.
+std::unique_lock<std::recursive_mutex> Recorder::lockFor(Scope participants) {
+  return participants == Scope::Device ? std::unique_lock(detector.mutex)
+                                       : std::unique_lock<std::recursive_mutex>();
+}
+
 void Recorder::arrive(std::uint64_t actor, Scope participants, std::uint32_t barrier,
                       std::uint32_t order) {
   absorbContested();
   advanceTime(semantics::allMemory);
+  const std::unique_lock lock = lockFor(participants);
   knowledge->arrive(state.firstActor + actor, participants, barrier, order);
 }
 
 void Recorder::wait(std::uint64_t actor, Scope participants, std::uint32_t barrier) {
   absorbContested();
+  const std::unique_lock lock = lockFor(participants);
   knowledge->wait(state.firstActor + actor, participants, barrier, shape.width > 1);
 }
 

@@ -12,25 +12,50 @@ namespace {
 /// Compiled code gives a tag the alignment of its byte, up to that of the widest vector.
 constexpr std::uint64_t tagAlignment = 128;
 
-std::byte *allocateTags(std::uint64_t size) {
-  std::byte *tags = allocatePages(size, tagAlignment);
+std::byte *allocateTags(MemoryKind kind, std::uint64_t size) {
+  std::byte *tags = kind == MemoryKind::Virtual    ? reservePages(size, hostPageBytes)
+                    : kind == MemoryKind::Physical ? allocateAliasablePages(size)
+                                                   : allocatePages(size, tagAlignment);
   return tags ? tags : throw std::bad_alloc();
 }
 
 } // namespace
 
 DeviceShadow::DeviceShadow(const MemoryObject &object)
-    : begin(object.begin), size(object.size), paddedBegin(object.paddedBegin),
-      paddedSize(object.paddedSize), tags(allocateTags(paddedSize)), tag(takeDeviceTag(object)),
-      initialisedEnd(begin) {
+    : kind(storageOf(object.kind)), begin(object.begin), size(object.size),
+      paddedBegin(object.paddedBegin), paddedSize(object.paddedSize),
+      tags(allocateTags(kind, paddedSize)),
+      tag(isTaggedAtFirst(object) ? takeDeviceTag(object) : 0), initialisedEnd(begin) {
+  if (tag == 0)
+    return;
   std::memset(tags, 0, begin - paddedBegin);
-  fillPages(tagAt(begin), size, tag);
+  fillTags(begin, size, tag);
   std::memset(tagAt(begin + size), 0, paddedBegin + paddedSize - (begin + size));
 }
 
 DeviceShadow::~DeviceShadow() {
-  releaseDeviceTag(tag, begin);
-  releasePages(tags, paddedSize);
+  if (tag != 0)
+    releaseDeviceTag(tag, begin);
+  (kind == MemoryKind::Device ? releasePages : unmapPages)(tags, paddedSize);
+}
+
+bool DeviceShadow::isTaggedAtFirst(const MemoryObject &object) {
+  return object.kind != MemoryKind::Virtual &&
+         (object.kind != MemoryKind::Physical || object.size < leastMappedBytes);
+}
+
+void DeviceShadow::fillTags(std::uint64_t address, std::uint64_t bytes, std::uint8_t value) const {
+  if (kind == MemoryKind::Device)
+    fillPages(tagAt(address), bytes, value);
+  else
+    std::memset(tagAt(address), value, bytes);
+}
+
+void DeviceShadow::follow(const MemoryObject &piece, bool isMapped) {
+  if (isMapped)
+    aliasPages(tagAt(piece.begin), piece.size, at(piece.physical)->tagAt(piece.physical));
+  else
+    clearPages(tagAt(piece.begin), piece.size, true);
 }
 
 std::shared_ptr<DeviceShadow> DeviceShadow::at(std::uint64_t address) {
@@ -54,8 +79,8 @@ void DeviceShadow::initialise(std::uint64_t address, std::uint64_t bytes) {
   const std::uint64_t first = std::max(address, initialisedEnd);
   if (first >= end)
     return;
-  fillPages(tagAt(first), end - first, 0);
-  if (first == initialisedEnd)
+  fillTags(first, end - first, 0);
+  if (first == initialisedEnd && kind == MemoryKind::Device)
     initialisedEnd = end;
 }
 
@@ -79,6 +104,8 @@ void DeviceShadow::spoil() {
 
 bool DeviceShadow::isInitialised(std::uint64_t budget) {
   static constexpr std::byte zeros[4096] = {};
+  if (kind != MemoryKind::Device)
+    return false;
   const std::lock_guard lock(mutex);
   const std::uint64_t end = initialisedEnd + clipped(initialisedEnd, budget);
   while (initialisedEnd < end) {

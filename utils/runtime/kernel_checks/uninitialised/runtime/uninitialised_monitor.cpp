@@ -30,7 +30,8 @@ bool isStrayDevicePointer(std::uint64_t word) {
 /// A kernel is about to write through a pointer that names no allocation, and no shadow can follow.
 void giveUpOnDeviceMemory() {
   for (const MemoryObject &object : liveMemoryObjects())
-    if (auto *shadow = object.shadows->find<DeviceShadow>())
+    if (auto *shadow = object.shadows->find<DeviceShadow>();
+        shadow && object.kind != MemoryKind::Virtual)
       shadow->initialiseAll();
 }
 
@@ -185,9 +186,14 @@ void specialise(Variant &variant, const Launch &launch) {
 }
 
 void allocated(const MemoryObject &object) {
-  fillPages(reachable(object.begin), object.size, freshByte);
-  if (storageOf(object.kind) == MemoryKind::Device)
+  if (DeviceShadow::isTaggedAtFirst(object))
+    fillPages(reachable(object.begin), object.size, freshByte);
+  if (isDeviceOnlyAddress(object.begin))
     object.shadows->get<DeviceShadow>(object);
+}
+
+void mapped(const MemoryObject &piece, bool isMapped) {
+  piece.shadows->find<DeviceShadow>()->follow(piece, isMapped);
 }
 
 void written(std::uint64_t to, std::optional<std::uint64_t> from, std::uint64_t bytes) {
@@ -211,6 +217,7 @@ extern const KernelCheck check = {.id = CheckId::Uninitialised,
                                             {"emu_use_uninitialised", useUninitialised}},
                                   .specialise = specialise,
                                   .allocated = allocated,
-                                  .written = written};
+                                  .written = written,
+                                  .mapped = mapped};
 
 } // namespace emu::uninitialised
