@@ -194,6 +194,16 @@ void ownMemory(Case &c) {
   results.expect(c, 1212);
 }
 
+void outlivingQueues(Case &c) {
+  const Numbers numbers;
+  Graph graph(queue());
+  graph.add(appendDigit(numbers.get(), 1));
+  auto executable = graph.finalize();
+  for (int run = 0; run < 2; ++run)
+    sycl::queue(queue().get_context(), queue().get_device()).ext_oneapi_graph(executable).wait();
+  numbers.expect(c, 11);
+}
+
 int main(int argc, char **argv) {
   suite::Cases cases(argc, argv);
   cases.run("diamond", diamond);
@@ -202,6 +212,7 @@ int main(int argc, char **argv) {
   cases.run("update/ranges", ranges);
   cases.run("update/dynamic-command-group", dynamicCommandGroup);
   cases.run("update/whole-graph", wholeGraph);
+  cases.run("outliving-queues", outlivingQueues);
   cases.run("own-memory", ownMemory);
   return cases.finish();
 }

@@ -1,5 +1,6 @@
 // What a device says about itself.
 #include "api/entry.h"
+#include "api/external_memory.h"
 #include "checks/transfers.h"
 #include "settings/settings.h"
 
@@ -11,6 +12,14 @@ namespace {
 constexpr std::uint32_t vendorId = 0x8086;
 /// Older adapters shift by this many bits, so 64 would overflow.
 constexpr std::uint32_t timestampBits = 60;
+
+/// Intel's ze_intel_device_block_array_exp_properties_t.
+struct BlockArrayProperties {
+  static constexpr std::uint32_t type = 0x30007, storesAndLoads = 0x3;
+
+  ze_base_properties_t base;
+  std::uint32_t flags;
+};
 
 std::string nameOf(const Device &device) {
   std::string position;
@@ -68,6 +77,11 @@ void DeviceGetProperties(ze_device_handle_t handle, ze_device_properties_t *out)
     // All but those of an NPU's graphs, which come last.
     mutations->mutableCommandFlags = ZE_MUTABLE_COMMAND_EXP_FLAG_GRAPH_ARGUMENTS - 1;
   }
+  // Cards have ESIMD's loads and stores of 2D blocks from Ponte Vecchio on.
+  if (auto *blocks = extension<BlockArrayProperties>(out, BlockArrayProperties::type))
+    blocks->flags = device->shape.gpu->ipVersion >= ipVersionOf(12, 60, 0)
+                        ? BlockArrayProperties::storesAndLoads
+                        : 0;
   if (auto *units = extension<ze_eu_count_ext_t>(out, ZE_STRUCTURE_TYPE_EU_COUNT_EXT))
     units->numTotalEUs = engineInfo().computeUnits * device->shape.slices * properties.numSlices;
 }
@@ -170,7 +184,9 @@ void DeviceGetCacheProperties(ze_device_handle_t device, uint32_t *count,
 void DeviceGetExternalMemoryProperties(ze_device_handle_t device,
                                        ze_device_external_memory_properties_t *out) {
   get<Device>(device);
-  cleared(out, ZE_STRUCTURE_TYPE_DEVICE_EXTERNAL_MEMORY_PROPERTIES);
+  auto &properties = cleared(out, ZE_STRUCTURE_TYPE_DEVICE_EXTERNAL_MEMORY_PROPERTIES);
+  properties.memoryAllocationImportTypes = properties.memoryAllocationExportTypes =
+      settings().cuda ? 0 : fileDescriptorTypes;
 }
 
 void DeviceCanAccessPeer(ze_device_handle_t device, ze_device_handle_t peer, ze_bool_t *can) {

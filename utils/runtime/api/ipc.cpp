@@ -1,17 +1,16 @@
 // IPC handles, through which processes share device USM and event pools.
 #include "api/entry.h"
+#include "api/external_memory.h"
 #include "api/memory.h"
 #include "checks/transfers.h"
-
-#include <bit>
 
 namespace emu {
 namespace {
 
-/// What an IPC handle holds. The file of device USM has its margins too.
+/// What an IPC handle holds.
 struct IpcTicket {
   SharedFile::Ticket file;
-  std::uint64_t margin = 0, size = 0;
+  std::uint64_t offset = 0, size = 0; ///< In the file.
   bool isPool = false;
 };
 static_assert(sizeof(IpcTicket) <= ZE_MAX_IPC_HANDLE_SIZE);
@@ -28,7 +27,7 @@ std::pair<IpcTicket, std::shared_ptr<SharedFile>> redeem(const Handle &handle) {
   std::memcpy(&ticket, handle.data, sizeof ticket);
   auto file = SharedFile::open(ticket.file);
   if (!file || ticket.isPool != std::is_same_v<Handle, ze_ipc_event_pool_handle_t> ||
-      ticket.margin > file->size || ticket.size > file->size - ticket.margin)
+      ticket.offset > file->size || ticket.size > file->size - ticket.offset)
     refuse(ZE_RESULT_ERROR_INVALID_ARGUMENT,
            {FindingKind::HandleLifetime,
             "the IPC handle is none of this kind, or what it stood for is gone"});
@@ -45,27 +44,14 @@ MemoryObject exportable(const Context &context, const void *pointer) {
            {FindingKind::Unsupported,
             std::string("IPC handles of ") + describe(object->kind) + " are not emulated"});
   requireValid(object && object->holds(address) && object->kind == MemoryKind::Device &&
-                   !object->freed && object->context == context.id &&
-                   !runtime().isImported(*object),
-               "the pointer is not device USM that was allocated in this context");
+                   !object->freed && object->context == context.id,
+               "the pointer is not live device USM of this context");
   return *object;
 }
 
 void MemGetIpcHandle(ze_context_handle_t context, const void *pointer, ze_ipc_mem_handle_t *out) {
-  // What a running command wrote while the bytes move to their file would be lost.
-  if (!runtime().sharedMemory.contains(exportable(*get<Context>(context), pointer).id))
-    runtime().scheduler.awaitRunningTasks();
   const MemoryObject object = exportable(*get<Context>(context), pointer);
-  if (!runtime().sharedMemory.contains(object.id)) {
-    const auto file = SharedFile::create(object.paddedSize);
-    runtime().engine->copy(file->bytes, reinterpret_cast<const void *>(object.paddedBegin),
-                           file->size);
-    runtime().engine->backWithFile(object, file->descriptor);
-    runtime().sharedMemory[object.id] = file;
-  }
-  issue(
-      {runtime().sharedMemory[object.id]->ticket(), object.begin - object.paddedBegin, object.size},
-      out);
+  issue({fileBehind(object)->ticket(), object.begin % hostPageBytes, object.size}, out);
 }
 
 void MemOpenIpcHandle(ze_context_handle_t contextHandle, ze_device_handle_t deviceHandle,
@@ -75,23 +61,19 @@ void MemOpenIpcHandle(ze_context_handle_t contextHandle, ze_device_handle_t devi
   checkAtMost("flags", flags, 0x3);
   required(out) = nullptr;
   const auto [ticket, file] = redeem(handle);
-  runtime().heap.reclaim(runtime().scheduler.oldestPendingTask());
-  void *pointer = runtime().heap.allocateWithMargin(
-      {.size = ticket.size,
-       .context = context->id,
-       .device = device.get(),
-       .paddedSize = file->size},
-      std::max<std::uint64_t>(std::bit_floor(ticket.margin), allocationMargin), ticket.margin);
-  require(pointer != nullptr, ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY);
+  void *pointer =
+      allocateMemory({.size = ticket.size, .context = context->id, .device = device.get()},
+                     hostPageBytes, ticket.offset);
   const MemoryObject object = findMemoryObject(reinterpret_cast<std::uint64_t>(pointer)).value();
-  runtime().engine->backWithFile(object, file->descriptor);
-  runtime().sharedMemory[object.id] = nullptr;
+  putInFile(object, file);
+  runtime().openedMemory.insert(object.id);
   *out = pointer;
 }
 
 void MemCloseIpcHandle(ze_context_handle_t context, const void *pointer) {
   const MemoryObject object = checkFree(*get<Context>(context), pointer);
-  requireValid(runtime().isImported(object), "the pointer did not come from zeMemOpenIpcHandle");
+  requireValid(runtime().openedMemory.erase(object.id) > 0,
+               "the pointer did not come from zeMemOpenIpcHandle");
   freeMemory(object);
 }
 

@@ -2,6 +2,7 @@
 #include "api/memory.h"
 
 #include "api/entry.h"
+#include "api/external_memory.h"
 #include "checks/transfers.h"
 
 #include <bit>
@@ -10,19 +11,16 @@ namespace emu {
 namespace {
 
 constexpr std::size_t maxAlignment = 1U << 30;
-constexpr std::uint64_t pageSize = 4096;
 
 /// What the descriptors ask of an allocation.
 struct Wishes {
   bool pastLimit = false, readOnly = false;
+  const void *external = nullptr; ///< The descriptor that asks to import or export it.
 };
 
 void readCommonWishes(const void *desc, Wishes &wishes) {
-  if (findInChain(desc, ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMPORT_FD) ||
-      findInChain(desc, ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_EXPORT_DESC) ||
-      findInChain(desc, ZE_STRUCTURE_TYPE_EXTERNAL_MEMMAP_SYSMEM_EXT_DESC))
-    refuse(ZE_RESULT_ERROR_UNSUPPORTED_FEATURE,
-           {FindingKind::Unsupported, "external memory is not emulated"});
+  if (isExternal(desc) || findInChain(desc, ZE_STRUCTURE_TYPE_EXTERNAL_MEMMAP_SYSMEM_EXT_DESC))
+    wishes.external = desc;
   wishes.pastLimit |=
       findInChain(desc, ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC) != nullptr;
 }
@@ -52,12 +50,16 @@ void allocate(MemoryKind kind, Wishes wishes, ze_context_handle_t handle, const 
   require(size > 0 && size <= limit, ZE_RESULT_ERROR_UNSUPPORTED_SIZE);
   require(alignment == 0 || (std::has_single_bit(alignment) && alignment <= maxAlignment),
           ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT);
-  *pointer = allocateMemory({.size = size,
-                             .kind = kind,
-                             .context = context->id,
-                             .device = device,
-                             .readOnly = wishes.readOnly},
-                            alignment);
+  if (wishes.external && kind != MemoryKind::Device)
+    refuse(ZE_RESULT_ERROR_UNSUPPORTED_FEATURE,
+           {FindingKind::Unsupported, "external memory is emulated only on the device"});
+  const MemoryObject object = {.size = size,
+                               .kind = kind,
+                               .context = context->id,
+                               .device = device,
+                               .readOnly = wishes.readOnly};
+  *pointer = wishes.external ? allocateAsDescribed(wishes.external, object, alignment)
+                             : allocateMemory(object, alignment);
 }
 
 void MemAllocDevice(ze_context_handle_t context, const ze_device_mem_alloc_desc_t *desc,
@@ -81,7 +83,7 @@ void MemAllocShared(ze_context_handle_t context, const ze_device_mem_alloc_desc_
 void MemFree(ze_context_handle_t context, void *pointer) {
   const MemoryObject object =
       checkFree(*get<Context>(context), &required(static_cast<char *>(pointer)));
-  requireValid(!runtime().isImported(object),
+  requireValid(!runtime().openedMemory.contains(object.id),
                "the memory is another process's, and takes zeMemCloseIpcHandle");
   freeMemory(object);
 }
@@ -117,7 +119,8 @@ void MemGetAllocProperties(ze_context_handle_t context, const void *pointer,
                     : block->kind == MemoryKind::Host ? ZE_MEMORY_TYPE_HOST
                                                       : ZE_MEMORY_TYPE_DEVICE;
   properties.id = block->id;
-  properties.pageSize = pageSize;
+  properties.pageSize = hostPageBytes;
+  exportIfAsked(out, *block);
 }
 
 ze_result_t MemGetAddressRange(ze_context_handle_t context, const void *pointer, void **base,
@@ -147,9 +150,9 @@ void ContextEvictMemory(ze_context_handle_t context, ze_device_handle_t device, 
 
 } // namespace
 
-void *allocateMemory(const MemoryObject &object, std::uint64_t alignment) {
+void *allocateMemory(const MemoryObject &object, std::uint64_t alignment, std::uint64_t offset) {
   runtime().heap.reclaim(runtime().scheduler.oldestPendingTask());
-  void *address = runtime().heap.allocate(object, alignment);
+  void *address = runtime().heap.allocate(object, alignment, offset);
   require(address != nullptr, object.kind == MemoryKind::Host
                                   ? ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY
                                   : ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY);
@@ -159,7 +162,7 @@ void *allocateMemory(const MemoryObject &object, std::uint64_t alignment) {
 void freeMemory(const MemoryObject &object) {
   for (const auto &observer : runtime().scheduler.observers)
     observer->freeing(object);
-  runtime().sharedMemory.erase(object.id);
+  runtime().files.erase(object.id);
   runtime().heap.free(object, runtime().scheduler.nextTaskNumber());
 }
 

@@ -5,8 +5,8 @@
 
 namespace emu {
 
-/// Places the object, whose kind, size and owners are given. Ends the call if memory has run out.
-void *allocateMemory(const MemoryObject &object, std::uint64_t alignment);
+/// As Heap::allocate(), but it ends the call if memory has run out.
+void *allocateMemory(const MemoryObject &object, std::uint64_t alignment, std::uint64_t offset = 0);
 void freeMemory(const MemoryObject &object);
 
 } // namespace emu

@@ -1,6 +1,6 @@
 // Virtual and physical memory.
 #include "api/entry.h"
-#include "api/memory.h"
+#include "api/external_memory.h"
 #include "checks/reservations.h"
 
 namespace emu {
@@ -94,25 +94,32 @@ void VirtualMemUnmap(ze_context_handle_t context, const void *pointer, size_t si
 void PhysicalMemCreate(ze_context_handle_t contextHandle, ze_device_handle_t deviceHandle,
                        ze_physical_mem_desc_t *desc, ze_physical_mem_handle_t *out) {
   checkAtMost("flags", checked(desc, ZE_STRUCTURE_TYPE_PHYSICAL_MEM_DESC).flags, 0x3);
-  if (desc->flags & ZE_PHYSICAL_MEM_FLAG_ALLOCATE_ON_HOST ||
-      findInChain(desc, ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMPORT_FD))
+  if (desc->flags & ZE_PHYSICAL_MEM_FLAG_ALLOCATE_ON_HOST)
     refuse(ZE_RESULT_ERROR_UNSUPPORTED_FEATURE,
-           {FindingKind::Unsupported,
-            "physical memory on the host, or from another process, is not emulated"});
+           {FindingKind::Unsupported, "physical memory on the host is not emulated"});
   const auto device = get<Device>(deviceHandle);
   const auto context = getContextOf(contextHandle, *device);
   required(out) = nullptr;
   require(desc->size > 0 && isWholePages(desc->size), ZE_RESULT_ERROR_UNSUPPORTED_SIZE);
-  const void *address =
-      allocateMemory({.size = desc->size, .kind = MemoryKind::Physical, .device = device.get()},
-                     engineInfo().pageBytes);
+  const void *address = allocateAsDescribed(
+      desc, {.size = desc->size, .kind = MemoryKind::Physical, .device = device.get()},
+      engineInfo().pageBytes);
   create<PhysicalMemory>(out, context).block =
       findMemoryObject(reinterpret_cast<std::uint64_t>(address)).value();
+}
+
+void PhysicalMemGetProperties(ze_context_handle_t context, ze_physical_mem_handle_t handle,
+                              ze_physical_mem_properties_t *out) {
+  const MemoryObject block = getPhysical(context, handle)->block;
+  cleared(out, ZE_STRUCTURE_TYPE_PHYSICAL_MEM_PROPERTIES).id = block.id;
+  out->size = block.size;
+  exportIfAsked(out, block);
 }
 
 void PhysicalMemDestroy(ze_context_handle_t context, ze_physical_mem_handle_t handle) {
   const auto memory = getPhysical(context, handle);
   destroy<PhysicalMemory>(handle);
+  runtime().files.erase(memory->block.id);
   runtime().virtualMemory.release(memory->block);
 }
 
@@ -128,6 +135,7 @@ void addVirtualMemoryCalls(Dispatch &table) {
   calls.pfnSetAccessAttribute = EMU_ENTRY(VirtualMemSetAccessAttribute);
   calls.pfnGetAccessAttribute = EMU_ENTRY(VirtualMemGetAccessAttribute);
   table.PhysicalMem.pfnCreate = EMU_ENTRY(PhysicalMemCreate);
+  table.PhysicalMem.pfnGetProperties = EMU_ENTRY(PhysicalMemGetProperties);
   table.PhysicalMem.pfnDestroy = EMU_ENTRY(PhysicalMemDestroy);
 }
 

@@ -7,10 +7,14 @@
 namespace emu {
 namespace {
 
-/// Level Zero does not forbid it for a module, and libsycl releases its programs last.
-bool mustNotOutliveOwner(const Object &object) { return object.kind() != ObjectKind::Module; }
-
 bool adapterIsPresent = false;
+
+/// Level Zero does not forbid it for a module, and libsycl releases its programs last. The first
+/// adapter keeps a graph's fences for as long as the graph, which may outlive its queues.
+bool mustNotOutliveOwner(const Object &object) {
+  return object.kind() != ObjectKind::Module &&
+         (object.kind() != ObjectKind::Fence || !adapterIsPresent);
+}
 
 } // namespace
 

@@ -17,20 +17,16 @@ std::uint64_t hostAddressOf(const MemoryObject &object) {
 /// A block of device USM has pages of its own.
 std::uint64_t roomTakenBy(const MemoryObject &object) {
   return std::max<std::uint64_t>(object.paddedSize,
-                                 storageOf(object.kind) == MemoryKind::Device ? 4096 : 0);
+                                 storageOf(object.kind) == MemoryKind::Device ? hostPageBytes : 0);
 }
 
 } // namespace
 
-void *Heap::allocate(MemoryObject object, std::uint64_t alignment) {
+void *Heap::allocate(MemoryObject object, std::uint64_t alignment, std::uint64_t offset) {
   alignment = std::max(alignment, leastAlignment);
   const bool hasMargins = guarded && object.kind != MemoryKind::Physical;
-  const std::uint64_t before = hasMargins ? std::max(allocationMargin, alignment) : 0;
+  const std::uint64_t before = offset + (hasMargins ? std::max(allocationMargin, alignment) : 0);
   object.paddedSize = before + object.size + (hasMargins ? allocationMargin : 0);
-  return allocateWithMargin(object, alignment, before);
-}
-
-void *Heap::allocateWithMargin(MemoryObject object, std::uint64_t alignment, std::uint64_t before) {
   void *padded = engine.allocate(storageOf(object.kind), object.paddedSize, alignment);
   if (!padded)
     return nullptr;

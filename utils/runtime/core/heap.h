@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/engine.h"
+#include "core/host_page.h"
 
 #include <deque>
 #include <unordered_set>
@@ -14,10 +15,9 @@ public:
   /// A `guarded` heap leaves margins around its blocks, and holds freed ones back.
   Heap(Engine &engine, bool guarded) : engine(engine), guarded(guarded) {}
 
-  /// Places the object, whose kind, size and owners are given. Null when memory has run out.
-  void *allocate(MemoryObject object, std::uint64_t alignment);
-  /// The same, for one whose padded size is given too, and the margin `before` it.
-  void *allocateWithMargin(MemoryObject object, std::uint64_t alignment, std::uint64_t before);
+  /// Places the object, whose kind, size and owners are given, `offset` bytes after a multiple of
+  /// the alignment. Null when memory has run out.
+  void *allocate(MemoryObject object, std::uint64_t alignment, std::uint64_t offset);
 
   /// `nextCommand` is the number that the next submitted command will get.
   void free(const MemoryObject &object, std::uint64_t nextCommand);

@@ -12,11 +12,6 @@ Runtime::Runtime(std::unique_ptr<Engine> given)
                             environmentValue("ZE_FLAT_DEVICE_HIERARCHY"),
                             environmentValue("ZE_AFFINITY_MASK"))) {}
 
-bool Runtime::isImported(const MemoryObject &object) const {
-  const auto found = sharedMemory.find(object.id);
-  return found != sharedMemory.end() && !found->second;
-}
-
 Runtime &runtime() {
   require(runtimeInstance != nullptr, ZE_RESULT_ERROR_UNINITIALIZED);
   return *runtimeInstance;

@@ -8,15 +8,15 @@ namespace emu {
 struct Runtime {
   explicit Runtime(std::unique_ptr<Engine> engine);
 
-  bool isImported(const MemoryObject &object) const;
-
   const std::unique_ptr<Engine> engine;
   Objects objects;
   Heap heap;
   Scheduler scheduler;
   VirtualMemory virtualMemory{*engine, heap, scheduler};
-  /// By the id of device USM: the file behind it if it was exported, and null if it was imported.
-  std::map<std::uint64_t, std::shared_ptr<SharedFile>> sharedMemory;
+  // By the id of a memory object.
+  std::map<std::uint64_t, std::shared_ptr<SharedFile>> files;
+  std::unordered_set<std::uint64_t> openedMemory; ///< From IPC handles.
+
   const std::vector<ze_driver_handle_t> drivers;
 };
 

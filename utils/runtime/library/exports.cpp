@@ -37,7 +37,7 @@ Dispatch dispatchFor(ze_api_version_t loader) {
         listExp.pfnUpdateMutableCommandKernelsExp);
   since(ZE_API_VERSION_1_14, table.Driver.pfnGetDefaultContext, table.Device.pfnSynchronize,
         list.pfnAppendLaunchKernelWithParameters, list.pfnAppendLaunchKernelWithArguments);
-  since(ZE_API_VERSION_1_15, table.Event.pfnCounterBasedCreate,
+  since(ZE_API_VERSION_1_15, table.PhysicalMem.pfnGetProperties, table.Event.pfnCounterBasedCreate,
         table.Event.pfnCounterBasedGetIpcHandle, table.Event.pfnCounterBasedOpenIpcHandle);
   since(ZE_API_VERSION_1_17, list.pfnAppendHostFunction);
   return table;

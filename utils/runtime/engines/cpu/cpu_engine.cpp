@@ -48,11 +48,9 @@ public:
 
   void release(MemoryKind kind, void *address, std::uint64_t size) override {
     std::byte *memory = reachable(addressOf(address));
-    if (kind == MemoryKind::Physical)
-      return unmapPages(memory, size);
     if (const std::lock_guard lock(machine.mutex); backedByFiles.erase(memory))
       clearPages(memory, roomFor(kind, size), true);
-    releasePages(memory, roomFor(kind, size));
+    (kind == MemoryKind::Physical ? unmapPages : releasePages)(memory, roomFor(kind, size));
   }
 
   void map(const MemoryObject &piece) override {
@@ -67,12 +65,12 @@ public:
   }
 
   void backWithFile(const MemoryObject &object, int file) override {
-    std::byte *memory = reachable(object.paddedBegin);
-    mapFileOverPages(memory, roomFor(object.kind, object.paddedSize), file);
+    const std::uint64_t offset = object.begin % hostPageBytes;
+    mapFileOverPages(reachable(object.begin - offset), offset + object.size, file);
     // No check sees what another process writes.
     tell(&KernelCheck::written, object.begin, std::nullopt, object.size);
     const std::lock_guard lock(machine.mutex);
-    backedByFiles.insert(memory);
+    backedByFiles.insert(reachable(object.paddedBegin));
   }
 
   void allocated(const MemoryObject &object) override { tell(&KernelCheck::allocated, object); }

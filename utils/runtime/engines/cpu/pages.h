@@ -1,12 +1,13 @@
 // Blocks of host memory that can be filled without being touched, and mapped twice.
 #pragma once
 
+#include "core/host_page.h"
+
 #include <cstddef>
 #include <cstdint>
 
 namespace emu {
 
-inline constexpr std::uint64_t hostPageBytes = 4096;
 /// From this size on a block is a mapping of its own, whose pages may be replaced. Smaller ones are
 /// better off on huge pages, which a copy on write cannot have.
 inline constexpr std::uint64_t leastMappedBytes = 256 << 20;

@@ -7,6 +7,10 @@
 // RUN: sycl-emu --no-checks %t.out | FileCheck %s
 // CHECK: ab--ef-- becomes ab--efab
 //
+// A file descriptor carries memory too: here out of device USM, and into physical memory.
+// RUN: sycl-emu --leaks-are-errors %t.out descriptor | FileCheck %s --check-prefix=DESCRIPTOR
+// DESCRIPTOR: the file has exported, and the mapping has exported
+//
 // RUN: not sycl-emu %t.out overrun 2>&1 | FileCheck %s --check-prefix=BOUNDS
 // BOUNDS: out-of-bounds: {{.*}} (3 bytes) leaves its allocation
 // RUN: not sycl-emu %t.out free 2>&1 | FileCheck %s --check-prefix=FREE
@@ -123,12 +127,52 @@ void take(int pipe, std::string_view fault) {
   ok(zeEventPoolCloseIpcHandle(p.pool));
 }
 
+void passDescriptor() {
+  constexpr std::size_t size = 64 << 10;
+  constexpr auto opaque = ZE_EXTERNAL_MEMORY_TYPE_FLAG_OPAQUE_FD;
+  const Process p;
+  const ze_external_memory_export_desc_t exportable = {
+      ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_EXPORT_DESC, nullptr, opaque};
+  const ze_device_mem_alloc_desc_t desc = {ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC, &exportable};
+  ze_external_memory_export_fd_t file = {ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_EXPORT_FD, nullptr,
+                                         opaque};
+  ze_memory_allocation_properties_t properties = {ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES,
+                                                  &file};
+  void *usm = nullptr, *mapping = nullptr;
+  ok(zeMemAllocDevice(p.context, &desc, size, 0, p.device, &usm));
+  ok(zeMemGetAllocProperties(p.context, usm, &properties, nullptr));
+
+  const ze_external_memory_import_fd_t imported = {ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMPORT_FD,
+                                                   nullptr, opaque, file.fd};
+  ze_physical_mem_desc_t physicalDesc = {ZE_STRUCTURE_TYPE_PHYSICAL_MEM_DESC, &imported, 0, size};
+  ze_physical_mem_handle_t physical = nullptr;
+  ok(zePhysicalMemCreate(p.context, p.device, &physicalDesc, &physical));
+  ok(zeVirtualMemReserve(p.context, nullptr, size, &mapping));
+  ok(zeVirtualMemMap(p.context, mapping, size, physical, 0, ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY));
+
+  char inFile[9] = {}, inMapping[9] = {};
+  p.copy(usm, "exported", 8, nullptr, nullptr);
+  ok(zeCommandListAppendBarrier(p.list, nullptr, 0, nullptr));
+  p.copy(inMapping, mapping, 8, nullptr, nullptr);
+  ok(zeCommandListHostSynchronize(p.list, UINT64_MAX));
+  if (pread(file.fd, inFile, 8, 0) == 8)
+    std::printf("the file has %s, and the mapping has %s\n", inFile, inMapping);
+  ok(zeVirtualMemFree(p.context, mapping, size));
+  ok(zePhysicalMemDestroy(p.context, physical));
+  ok(zeMemFree(p.context, usm));
+}
+
 int main(int argc, char **argv) {
+  const std::string_view mode = argc > 1 ? argv[1] : "";
+  if (mode == "descriptor") {
+    passDescriptor();
+    return 0;
+  }
   int ends[2], status = 0;
   if (pipe(ends) != 0)
     return 1;
   const bool isFirst = fork() != 0;
   close(ends[isFirst ? 0 : 1]);
-  (isFirst ? offer : take)(ends[isFirst ? 1 : 0], argc > 1 ? argv[1] : "");
+  (isFirst ? offer : take)(ends[isFirst ? 1 : 0], mode);
   return isFirst && (wait(&status) < 0 || status != 0);
 }
