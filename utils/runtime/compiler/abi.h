@@ -24,6 +24,13 @@ inline constexpr std::uint32_t variableGap = 128;
 /// Kernels clear them at each access.
 inline constexpr std::uint64_t deviceTag = 0xffff'8000'0000'0000;
 
+/// The upper bits of every function's address. No memory lies there.
+inline constexpr std::uint64_t functionTag = 0x00c0'0000'0000'0000;
+inline constexpr std::uint64_t functionTagMask = 0xffff'0000'0000'0000;
+
+/// Why a work-item cannot go on, whether checks are on or not.
+enum class StopReason : std::uint8_t { WildCall, StackOverflow };
+
 constexpr std::uint64_t alignUp(std::uint64_t value, std::uint64_t alignment) {
   return (value + alignment - 1) / alignment * alignment;
 }

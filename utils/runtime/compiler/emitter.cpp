@@ -174,6 +174,23 @@ void Emitter::barrier() {
   primitive(Primitive::Barrier, getVoidTy(), {newSite(SiteKind::Barrier)});
 }
 
+void Emitter::subGroupBarrier() {
+  groupFunction(Scope::SubGroup, [&] {
+    return primitive(Primitive::SubGroupBarrier, getVoidTy(), {newSite(SiteKind::SubGroupBarrier)});
+  });
+}
+
+void Emitter::expectWholeSubGroup(Value *site, Value *present) {
+  if (kernel.variant.checks)
+    primitive(Primitive::CheckArrival, getVoidTy(), {site, present, subGroupLanes()});
+}
+
+void Emitter::stop(StopReason reason, Value *detail) {
+  primitive(Primitive::Stop, getVoidTy(),
+            {newSite(SiteKind::Other), int32(static_cast<std::uint32_t>(reason)), detail,
+             localIndex().resized(32)});
+}
+
 void Emitter::sync(SyncOrigin origin, Scope participants, Value *scope, Value *semantics,
                    Value *barrier) {
   if (kernel.variant.checks)

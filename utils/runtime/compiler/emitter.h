@@ -66,12 +66,20 @@ public:
   Expr subGroupCount();
   /// The last sub-group may be smaller than the others.
   Expr subGroupItems();
+  /// An i32 with a bit for each of them.
+  Expr subGroupLanes() { return ((int64(1) << subGroupItems()) - 1).resized(32); }
   Expr localMemory() { return primitive(Primitive::LocalMemory, getPtrTy()); }
   Expr localScratch(const std::string &name, std::uint64_t size);
 
   Expr newSite(SiteKind kind);
   /// Makes the work-items wait. It tells the checks nothing: sync() does.
   void barrier();
+  /// Makes the sub-group wait, and tells the checks that all its accesses are ordered here.
+  void subGroupBarrier();
+  /// Has the checks report it if a work-item of the sub-group has no bit in `present`.
+  void expectWholeSubGroup(llvm::Value *site, llvm::Value *present);
+  /// Ends the launch, with a finding.
+  void stop(StopReason reason, llvm::Value *detail);
   /// Tells the checks that memory is ordered here. By default all of it is, among the participants.
   void sync(SyncOrigin origin, Scope participants, llvm::Value *scope = nullptr,
             llvm::Value *semantics = nullptr, llvm::Value *barrier = nullptr);

@@ -1,5 +1,7 @@
 #include "compiler/kernel.h"
 
+#include "compiler/primitives.h"
+
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/Path.h>
@@ -59,6 +61,15 @@ std::uint32_t Kernel::localScratch(const std::string &name, std::uint64_t size) 
   if (isNew)
     entry->second = reserveLocal(code, size, 64);
   return entry->second;
+}
+
+bool hasSubroutines(const Kernel &kernel) {
+  return !callsOf(*kernel.body, Primitive::Routine).empty();
+}
+
+void requirePrivateBytes(std::uint64_t bytes) {
+  if (bytes > maxPrivateBytes)
+    throw Unsupported("more than " + Twine(maxPrivateBytes) + " bytes of private memory");
 }
 
 SmallVector<Use *, 2> accessedPointers(Instruction &instruction) {

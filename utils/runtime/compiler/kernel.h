@@ -33,7 +33,7 @@ public:
 struct Kernel {
   llvm::Module &module;
   const Variant &variant;
-  /// What one work-item does, with every call inlined. It learns all else from primitives.
+  /// What one work-item does, with all that it calls. It learns all else from primitives.
   llvm::Function *body = nullptr;
   KernelCode code = {};
   std::uint32_t argumentBytes = 0;
@@ -41,6 +41,9 @@ struct Kernel {
   bool hasPartialGroups = false;
   /// Whether it may rely on lock-step, which it gets unless its work-items wait on one another.
   bool wantsLockStep = false;
+  /// Whether it is an ESIMD kernel, or calls ESIMD functions through invoke_simd.
+  bool hasEsimd = false;
+  llvm::Align stackAlignment = llvm::Align(128);
   /// How many ESIMD instructions with lanes have been lowered.
   std::uint32_t laneInstructions = 0;
 
@@ -64,6 +67,12 @@ template <typename T = llvm::Instruction> std::vector<T *> allOf(llvm::Function 
       found.push_back(match);
   return found;
 }
+
+/// Whether some of its calls were not inlined, and are still Call primitives.
+bool hasSubroutines(const Kernel &kernel);
+
+/// Throws Unsupported if a work-item cannot have that much.
+void requirePrivateBytes(std::uint64_t bytes);
 
 /// The operands through which an instruction reads or writes memory.
 llvm::SmallVector<llvm::Use *, 2> accessedPointers(llvm::Instruction &instruction);

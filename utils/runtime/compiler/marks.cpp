@@ -82,11 +82,15 @@ public:
     if (auto *variable = dyn_cast_or_null<AllocaInst>(root)) {
       variable->setAlignment(std::max(variable->getAlign(), alignment));
       site.privateBytes = *variable->getAllocationSize(kernel.layout());
-      if (std::int64_t offset = 0;
-          bytes && GetPointerBaseWithConstantOffset(pointer, offset, kernel.layout()) == variable &&
-          fitsVariable(offset, site.bytes, site))
-        return std::nullopt;
+    } else if (root && primitiveOf(root) == Primitive::StackVariable) {
+      if (const auto *fixed = dyn_cast<ConstantInt>(cast<CallInst>(root)->getArgOperand(1)))
+        site.privateBytes = fixed->getZExtValue();
     }
+    if (std::int64_t offset = 0;
+        site.privateBytes > 0 && bytes &&
+        GetPointerBaseWithConstantOffset(pointer, offset, kernel.layout()) == root &&
+        fitsVariable(offset, site.bytes, site))
+      return std::nullopt;
     const auto *scope = atomic ? dyn_cast<ConstantInt>(atomic->getOperand(AtomicScope)) : nullptr;
     if (scope)
       site.scope = std::max(static_cast<Scope>(scope->getZExtValue()), Scope::Device);

@@ -14,12 +14,14 @@ void describeEffects(Function &function, Primitive primitive) {
   // Merging two calls would make their sites a variable.
   function.addFnAttr(Attribute::NoMerge);
   // A check may end the thread, so no access is moved above it.
-  if (primitive != Primitive::Check && primitive != Primitive::CheckArrival)
+  if (!is_contained({Primitive::Check, Primitive::CheckArrival, Primitive::Stop, Primitive::Call},
+                    primitive))
     function.setWillReturn();
   switch (primitive) {
   case Primitive::Barrier:
   case Primitive::SubGroupBarrier:
   case Primitive::Pause:
+  case Primitive::Call:
     function.setConvergent();
     break;
   case Primitive::Shuffle:
@@ -33,8 +35,14 @@ void describeEffects(Function &function, Primitive primitive) {
   case Primitive::Hold:
   case Primitive::Check:
   case Primitive::CheckArrival:
+  case Primitive::Stop:
+  case Primitive::StackVariable:
+  case Primitive::FrameOffset:
     function.setOnlyAccessesInaccessibleMemory();
     break;
+  case Primitive::Routine:
+  case Primitive::Enter:
+  case Primitive::Return:
   case Primitive::Hook:
   case Primitive::Print:
   case Primitive::FailAssertion:

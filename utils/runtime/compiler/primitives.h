@@ -26,6 +26,16 @@ enum class Primitive : std::uint8_t {
   SubGroupBarrier, ///< void (i32 site)
   Shuffle,         ///< i32 (i32 site, i32 value, i32 lane)
   Ballot, ///< i32 (i1): a bit for each work-item of the sub-group that is here, and passes true.
+  Stop,   ///< void (i32 site, i32 StopReason, i64 detail, i32 local index): ends the launch.
+  Stack,  ///< ptr ()
+  StackVariable, ///< ptr (ptr, i64 size): the same pointer, as a variable whose life begins here.
+
+  // Calls that are not inlined, up to lowerStack(). See module/subroutines.h.
+  Routine,     ///< i32 (): the subroutine to run, or zero for the kernel's own code.
+  Enter,       ///< {parameters} (i32 subroutine)
+  Call,        ///< T (i32 subroutine, arguments...)
+  Return,      ///< void (T), or void ()
+  FrameOffset, ///< i64 (): it grows with the depth of calls.
 
   // What the checks go by, so only under them. marks.h gives them in a handier form.
   OfLane, ///< ptr (ptr, i32 lane, i32 instruction): the same pointer, for one ESIMD lane's access.

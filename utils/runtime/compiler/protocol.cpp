@@ -21,8 +21,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModuleDescription, unsupported, kernels, vari
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, kind, line, bytes, alignment, promise, privateBytes, scope,
                                    updates)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelCode, unsupported, sites, localVariables, localBytes,
-                                   subGroupSize, esimd, hasRootBarrier, width, frameBytes, pauses,
-                                   polls, checkFacts, entry, imports)
+subGroupSize, esimd, hasRootBarrier, stackBytes, reconverges, width, frameBytes, pauses, polls, checkFacts, entry, imports)
 
 namespace {
 

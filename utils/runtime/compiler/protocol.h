@@ -115,6 +115,9 @@ struct KernelCode {
   std::uint32_t subGroupSize = 1;
   bool esimd = false;
   bool hasRootBarrier = false;
+  std::uint32_t stackBytes = 0; ///< Of a work-item, if the kernel needs a stack.
+  /// Whether the work-items of a sub-group meet at whichever of its barriers each has reached.
+  bool reconverges = false;
 
   // For the CPU alone.
   std::uint32_t width = 1; ///< Work-items in a thread.
@@ -126,6 +129,8 @@ struct KernelCode {
   std::uint32_t entry = 0;
   std::vector<std::string> imports; ///< The image starts with a slot for the address of each.
 
+  /// A frame ends with the stack, and as much again for the stack's shadow.
+  std::uint32_t stackOffset() const { return frameBytes - 2 * stackBytes; }
   std::vector<std::uint64_t> &factsOf(CheckId id) { return checkFacts[std::size_t(id)]; }
   const std::vector<std::uint64_t> &factsOf(CheckId id) const {
     return checkFacts[std::size_t(id)];

@@ -84,6 +84,14 @@ private:
 
 Value *rootOf(Value *pointer) { return Tracer().trace(pointer).value_or(nullptr); }
 
+bool isOnStack(const Value *root) {
+  return root && is_contained({Primitive::Stack, Primitive::StackVariable}, primitiveOf(root));
+}
+
+bool isPrivateRoot(const Value *root) {
+  return isa_and_nonnull<AllocaInst>(root) || isOnStack(root);
+}
+
 std::optional<std::uint64_t> argumentOffsetOf(const Value *value) {
   if (const auto *pointer = dyn_cast<IntToPtrInst>(value))
     value = pointer->getOperand(0);

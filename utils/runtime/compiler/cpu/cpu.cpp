@@ -2,6 +2,7 @@
 
 #include "compiler/cpu/context.h"
 #include "compiler/cpu/stages.h"
+#include "compiler/lowering/reconvergence.h"
 #include "compiler/roots.h"
 
 #include <llvm/IR/DebugInfo.h>
@@ -48,6 +49,12 @@ bool isVectorCodeAlready(Kernel &kernel) {
          none_of(instructions(kernel.body), gainsFromLanes);
 }
 
+/// Lanes in lock-step cannot wait on one another, and would each need a stack.
+bool allowsWidening(const Kernel &kernel) {
+  return !kernel.hasEsimd && !kernel.code.polls && !kernel.code.reconverges &&
+         kernel.code.stackBytes == 0;
+}
+
 void instrument(Kernel &kernel, const Backend &backend) {
   markArgumentsInvariant(kernel);
   backend.run(kernel.module, "function(loop-simplify)");
@@ -70,17 +77,15 @@ void optimise(Kernel &kernel, const Backend &backend) {
   run(simplify);
   dropProvenChecks(kernel);
   run("function(dce,sroa)");
-  // Lanes in lock-step cannot wait on one another.
   const bool wanted =
-      !kernel.code.esimd && !kernel.code.polls &&
+      allowsWidening(kernel) &&
       (kernel.wantsLockStep || (kernel.variant.widened && !isVectorCodeAlready(kernel)));
   if (wanted)
     backend.scalarise(*kernel.body);
   if (wanted && canWiden(kernel))
     kernel.code.width = kernel.code.subGroupSize;
-  else if (kernel.hasPartialGroups)
-    throw Unsupported(
-        "non-uniform groups in code that cannot run in lock-step, such as a spin lock");
+  else if (needsLockStep(kernel))
+    throw CannotWiden();
   mapToThreads(kernel);
   if (kernel.code.width > 1) {
     interleavePrivateArrays(kernel);
@@ -98,9 +103,11 @@ void optimise(Kernel &kernel, const Backend &backend) {
 std::string compileForCpu(Kernel &kernel, const Backend &backend) {
   useWholeRegisters(*kernel.body);
   instrument(kernel, backend);
-  if (kernel.wantsLockStep || (kernel.variant.optimised &&
-                               kernel.body->getInstructionCount() <= maxOptimisedInstructions)) {
+  if ((kernel.wantsLockStep || kernel.variant.optimised) &&
+      kernel.body->getInstructionCount() <= maxOptimisedInstructions) {
     optimise(kernel, backend);
+  } else if (needsLockStep(kernel)) {
+    throw CannotWiden();
   } else {
     mapToThreads(kernel);
     lowerLocalAtomics(kernel);

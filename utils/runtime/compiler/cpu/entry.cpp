@@ -180,8 +180,7 @@ private:
     const std::uint64_t offset = alignTo(frameBytes, alignment);
     frameBytes = offset + size;
     frameAlignment = std::max(frameAlignment, alignment);
-    if (size > maxPrivateBytes || frameBytes > maxPrivateBytes)
-      throw Unsupported("more than " + Twine(maxPrivateBytes) + " bytes of private memory");
+    requirePrivateBytes(std::max(size, frameBytes));
     Emitter emit(kernel, dispatch);
     return emit.offsetPointer(frame, emit.int64(offset));
   }
@@ -190,8 +189,13 @@ private:
     for (AllocaInst *variable : allOf<AllocaInst>(*kernel.body))
       replace(variable,
               reserve(*variable->getAllocationSize(kernel.layout()), variable->getAlign()));
-    kernel.code.frameBytes = alignTo(frameBytes, frameAlignment);
+    if (kernel.code.stackBytes > 0)
+      frameAlignment = std::max(frameAlignment, kernel.stackAlignment);
+    kernel.code.frameBytes = alignTo(frameBytes, frameAlignment) + 2 * kernel.code.stackBytes;
     Emitter emit(kernel, dispatch);
+    for (CallInst *call : callsOf(*kernel.body, Primitive::Stack))
+      replace(call,
+              Emitter(kernel, call).offsetPointer(frame, emit.int64(kernel.code.stackOffset())));
     if (kernel.code.pauses)
       frameOffset->setOperand(1, emit.int64(kernel.code.frameBytes));
     for (CallInst *call : callsOf(*kernel.body, Primitive::Thread))

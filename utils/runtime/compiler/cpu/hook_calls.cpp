@@ -26,6 +26,7 @@ Value *lowerPrimitive(Emitter &emit, CallInst &call, Primitive primitive) {
   case Primitive::LocalMemory:
     return contextPointer(emit, offsetof(GroupContext, localMemory));
   case Primitive::Object:
+  case Primitive::StackVariable:
     return emit.CreateAddrSpaceCast(operand(0), call.getType());
   case Primitive::IsPrivate:
     return callHook(emit, "emu_is_private", emit.getInt8Ty(), {operand(0)}).isNot(0);
@@ -35,6 +36,9 @@ Value *lowerPrimitive(Emitter &emit, CallInst &call, Primitive primitive) {
     return callHook(emit, "emu_print", call.getType(), {operand(0), operand(1), operand(2)});
   case Primitive::FailAssertion:
     return callHook(emit, "emu_fail_assertion", call.getType(), {operand(0)});
+  case Primitive::Stop:
+    failUnless(emit, "emu_stop", SmallVector<Value *>(call.args()));
+    return nullptr;
   case Primitive::Check:
     return passOf(call).lower(emit, call);
   case Primitive::CheckArrival:

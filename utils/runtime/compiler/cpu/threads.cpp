@@ -11,14 +11,6 @@ void pauseAtSiteOf(Emitter &emit, CallInst &call) {
   emit.primitive(Primitive::Pause, emit.getVoidTy(), {call.getArgOperand(0)});
 }
 
-/// Lanes that the widener finds missing at a barrier have gone another way for good.
-void expectAllLanes(Emitter &emit, CallInst &call) {
-  if (!emit.kernel.variant.checks || emit.kernel.code.width == 1)
-    return;
-  const Expr lanes = ((emit.int64(1) << emit.subGroupItems()) - 1).resized(32);
-  emit.primitive(Primitive::CheckArrival, emit.getVoidTy(), {call.getArgOperand(0), lanes, lanes});
-}
-
 /// The two rows take turns, so that one barrier both publishes a value and protects the last one.
 void shuffleThroughMemory(Kernel &kernel, ArrayRef<CallInst *> shuffles) {
   constexpr std::uint64_t rowBytes = maxGroupSize * sizeof(std::uint32_t);
@@ -39,22 +31,8 @@ void shuffleThroughMemory(Kernel &kernel, ArrayRef<CallInst *> shuffles) {
   }
 }
 
-void ballotThroughShuffles(Kernel &kernel) {
-  for (CallInst *call : callsOf(*kernel.body, Primitive::Ballot)) {
-    Emitter emit(kernel, call);
-    AllocaInst *bits = emit.variableWith(emit.int32(0));
-    emit.forRange(emit.int32(0), emit.subGroupItems().resized(32), emit.int32(1), [&](Expr lane) {
-      const Expr vote = emit.shuffle(emit(call->getArgOperand(0)).resized(32), lane);
-      emit.CreateStore(emit.read(bits) | vote << lane, bits);
-    });
-    replace(call, emit.read(bits));
-  }
-}
-
 void lowerMeetings(Kernel &kernel) {
   const bool widened = kernel.code.width > 1;
-  if (!widened)
-    ballotThroughShuffles(kernel);
   const std::vector<CallInst *> shuffles = callsOf(*kernel.body, Primitive::Shuffle);
   if (!widened && !shuffles.empty())
     shuffleThroughMemory(kernel, shuffles);
@@ -64,8 +42,9 @@ void lowerMeetings(Kernel &kernel) {
         primitive != Primitive::Shuffle)
       continue;
     Emitter emit(kernel, call);
-    if (primitive != Primitive::Shuffle || !kernel.hasPartialGroups)
-      expectAllLanes(emit, *call);
+    // The widener fills in the lanes that are there. The others have gone another way for good.
+    if (widened && (primitive != Primitive::Shuffle || !kernel.hasPartialGroups))
+      emit.expectWholeSubGroup(call->getArgOperand(0), emit.subGroupLanes());
     if (primitive == Primitive::Barrier || !widened)
       pauseAtSiteOf(emit, *call);
     if (primitive != Primitive::Shuffle)

@@ -20,7 +20,7 @@ namespace {
 /// The time to compile a kernel grows with the square of its pauses.
 constexpr std::size_t maxPlainYields = 32;
 
-bool isPrivateVariable(Value *pointer) { return isa_and_nonnull<AllocaInst>(rootOf(pointer)); }
+bool isPrivateVariable(Value *pointer) { return isPrivateRoot(rootOf(pointer)); }
 
 /// Whether a value that another thread may change can steer the loop.
 bool watchesMemory(const Loop &loop) {

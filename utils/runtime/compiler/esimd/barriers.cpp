@@ -23,7 +23,7 @@ enum Role : std::uint8_t { ProducerAndConsumer, Producer, Consumer };
 
 /// The private array that holds the phase in which this thread signalled each barrier.
 constexpr StringLiteral phasesName = "emu.signalled.phases";
-/// Set on the calls of `barrier` in a kernel that also splits it.
+/// Set on the calls of `barrier` that count their threads, as the halves of one do.
 constexpr StringLiteral splitAttribute = "emu.split";
 
 Expr stateOf(Emitter &emit, const Expr &id) {
@@ -83,7 +83,8 @@ void await(const Expr &id) {
 }
 
 void signalGroup(Emitter &emit) {
-  const Expr threads = emit.groupItems().resized(32);
+  const Expr threads =
+      (emit.kernel.code.esimd ? emit.groupItems() : emit.subGroupCount()).resized(32);
   signal(emit.int32(groupBarrierId), emit.int32(ProducerAndConsumer), threads, threads);
 }
 
@@ -151,7 +152,9 @@ Value *namedBarrierArrive(Call &call) {
 }
 
 void prepareBarriers(Kernel &kernel) {
-  const bool splits = !callsNamed(*kernel.body, "sbarrier").empty();
+  // Under invoke_simd, only one work-item of each sub-group comes to a barrier.
+  const bool splits = !callsNamed(*kernel.body, "sbarrier").empty() ||
+                      (!kernel.code.esimd && !callsNamed(*kernel.body, "barrier").empty());
   if (!splits && callsNamed(*kernel.body, "nbarrier").empty())
     return;
   // One thread's whole barrier may meet another's two halves.

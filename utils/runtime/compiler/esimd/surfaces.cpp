@@ -99,7 +99,7 @@ void rebaseSlm(Kernel &kernel) {
 
   for (Instruction *instruction : allOf(*kernel.body)) {
     for (Use *pointer : accessedPointers(*instruction)) {
-      if (primitiveOf(*pointer) == Primitive::OfLane)
+      while (is_contained({Primitive::OfLane, Primitive::Atomic}, primitiveOf(*pointer)))
         pointer = &cast<CallInst>(*pointer)->getArgOperandUse(0);
       if (Emitter emit(kernel, cast<Instruction>(pointer->getUser()));
           esimd::isLocal(*pointer) && primitiveOf(*pointer) != Primitive::Object)

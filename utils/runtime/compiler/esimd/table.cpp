@@ -215,8 +215,11 @@ void prepareEsimd(Kernel &kernel) {
   esimd::prepareBarriers(kernel);
   esimd::giveHomes(kernel);
   // The two threads that share a matrix are a sub-group.
-  if (!esimd::callsNamed(*kernel.body, "dpasw").empty())
-    kernel.code.subGroupSize = 2;
+  if (esimd::callsNamed(*kernel.body, "dpasw").empty())
+    return;
+  if (!kernel.code.esimd)
+    throw Unsupported("dpasw under invoke_simd");
+  kernel.code.subGroupSize = 2;
 }
 
 std::string esimdIntrinsicsPage() {

@@ -46,11 +46,14 @@ Value *lowerMemoryBarrier(Call &call) {
   const bool sequential =
       (!scope || static_cast<Scope>(scope->getZExtValue()) < Scope::WorkGroup) &&
       (!order || (order->getZExtValue() & semantics::sequential));
-  call.CreateFence(sequential ? AtomicOrdering::SequentiallyConsistent
-                              : AtomicOrdering::AcquireRelease);
+  FenceInst *fence = call.CreateFence(sequential ? AtomicOrdering::SequentiallyConsistent
+                                                 : AtomicOrdering::AcquireRelease);
   // This is all that DPC++ makes of the barrier of a non-uniform group.
-  call.kernel.wantsLockStep |= scope == call.scopeValue(Scope::SubGroup) && order &&
-                               (order->getZExtValue() & semantics::sequential);
+  if (scope == call.scopeValue(Scope::SubGroup) && order &&
+      (order->getZExtValue() & semantics::sequential)) {
+    call.kernel.wantsLockStep = true;
+    fence->setSyncScopeID(SyncScope::SingleThread);
+  }
   call.sync(SyncOrigin::Fence, Scope::WorkItem, call[0], call[1]);
   return nullptr;
 }
@@ -76,6 +79,10 @@ Expr atomicCompareExchange(Emitter &emit, Value *pointer, Value *expected, Value
   Value *pair = emit.CreateAtomicCmpXchg(pointer, emit(expected).asInteger(),
                                          emit(desired).asInteger(), {}, order, order);
   return emit(emit.CreateExtractValue(pair, 0)).as(desired->getType());
+}
+
+bool isPartialBarrier(const FenceInst &fence) {
+  return fence.getSyncScopeID() == SyncScope::SingleThread;
 }
 
 void addAtomics(Builtins &builtins) {

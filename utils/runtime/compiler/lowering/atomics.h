@@ -13,4 +13,7 @@ Expr atomicUpdate(Emitter &emit, llvm::AtomicRMWInst::BinOp operation, llvm::Val
 Expr atomicCompareExchange(Emitter &emit, llvm::Value *pointer, llvm::Value *expected,
                            llvm::Value *desired, llvm::AtomicOrdering order);
 
+/// Whether the fence may stand for the barrier of a non-uniform group.
+bool isPartialBarrier(const llvm::FenceInst &fence);
+
 } // namespace emu

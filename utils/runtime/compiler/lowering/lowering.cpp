@@ -1,5 +1,6 @@
 #include "compiler/lowering/lowering.h"
 
+#include "compiler/esimd/invoke_simd.h"
 #include "compiler/esimd/table.h"
 #include "compiler/lowering/arithmetic.h"
 #include "compiler/lowering/call.h"
@@ -12,8 +13,6 @@ using namespace llvm;
 
 namespace emu {
 namespace {
-
-constexpr StringLiteral invokeSimd = "__builtin_invoke_simd";
 
 const Builtins &builtins() {
   static const Builtins table = [] {
@@ -38,8 +37,6 @@ const Lowering *findLowering(StringRef symbol) {
 [[noreturn]] void refuse(StringRef symbol) {
   if (symbol.starts_with("llvm."))
     throw Unsupported("the intrinsic " + symbol);
-  if (symbol.contains(invokeSimd))
-    throw Unsupported("invoke_simd");
   StringRef name = builtinName(symbol);
   if (!isBuiltin(symbol))
     throw Unsupported("the function " + demangle(symbol) + ", which no module defines");
@@ -75,14 +72,6 @@ void lowerInstruction(Kernel &kernel, Instruction &instruction) {
     // The event of a copy carries nothing.
     if (opaque)
       store->eraseFromParent();
-  } else if (auto *variable = dyn_cast<AllocaInst>(&instruction)) {
-    if (!isa<ConstantInt>(variable->getArraySize()))
-      throw Unsupported("a private array whose size is not constant");
-  } else if (any_of(instruction.operands(), [&](const Use &use) {
-               const auto *call = dyn_cast<CallInst>(&instruction);
-               return isa<Function>(use) && !(call && call->isCallee(&use));
-             })) {
-    throw Unsupported("the address of a function");
   }
 }
 
@@ -135,21 +124,21 @@ StringRef builtinName(StringRef symbol) {
 }
 
 bool isBuiltin(StringRef symbol) {
-  return symbol.starts_with("llvm.") || symbol.contains("__spirv_") ||
-         symbol.contains(invokeSimd) || findLowering(symbol);
+  return symbol.starts_with("llvm.") || symbol.contains("__spirv_") || isInvokeSimd(symbol) ||
+         findLowering(symbol);
 }
 
 bool overridesDefinition(StringRef symbol) { return symbol == "__devicelib_assert_fail"; }
 
 void lowerBuiltins(Kernel &kernel) {
-  if (kernel.code.esimd)
+  if (kernel.hasEsimd)
     prepareEsimd(kernel);
   fuseProducts(kernel);
   for (CallInst *call : allOf<CallInst>(*kernel.body))
     lowerCall(kernel, *call);
   for (Instruction *instruction : allOf(*kernel.body))
     lowerInstruction(kernel, *instruction);
-  if (kernel.code.esimd)
+  if (kernel.hasEsimd)
     rebaseSlm(kernel);
 }
 

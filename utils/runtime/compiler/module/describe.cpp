@@ -1,12 +1,14 @@
 #include "compiler/module/describe.h"
 
+#include "compiler/esimd/invoke_simd.h"
 #include "compiler/image/opaque_types.h"
-#include "compiler/kernel.h"
 #include "compiler/lowering/lowering.h"
+#include "compiler/module/function_pointers.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/Operator.h>
 
 using namespace llvm;
 
@@ -14,6 +16,8 @@ namespace emu {
 namespace {
 
 constexpr StringLiteral offsetAttribute = "emu.offset";
+/// On a kernel that uses invoke_simd: the sub-group size that its callees are made for, or zero.
+constexpr StringLiteral lanesAttribute = "emu.simd-lanes";
 /// HostAccessINTEL, in SPV_INTEL_global_variable_host_access and in the extension before it.
 constexpr std::array<std::uint64_t, 2> hostAccessDecorations = {6188, 6147};
 
@@ -28,13 +32,12 @@ std::uint64_t sizeOf(const llvm::GlobalVariable &variable) {
   return variable.getDataLayout().getTypeAllocSize(variable.getValueType());
 }
 
-/// The functions and variables that a kernel can reach, and the constants on the way.
-SetVector<const Constant *> reachableFrom(const Function &kernel) {
-  SetVector<const Constant *> found;
-  found.insert(&kernel);
+/// The functions and variables that these can reach, and the constants on the way.
+SetVector<const Constant *> reachableFrom(ArrayRef<const Function *> functions) {
+  SetVector<const Constant *> found(functions.begin(), functions.end());
   const auto addOperands = [&](const User &user) {
     for (const Value *operand : user.operands())
-      if (isa<GlobalValue, ConstantExpr>(operand))
+      if (isa<GlobalValue, ConstantExpr, ConstantAggregate>(operand))
         found.insert(cast<Constant>(operand));
   };
   for (std::size_t i = 0; i < found.size(); ++i) {
@@ -47,6 +50,10 @@ SetVector<const Constant *> reachableFrom(const Function &kernel) {
   return found;
 }
 
+std::uint32_t simdLanesOf(const Function &kernel) {
+  return kernel.getFnAttributeAsParsedInteger(lanesAttribute);
+}
+
 void noteFeatures(const Function &function, KernelInfo &info) {
   const StringRef name = function.getName();
   if (name.contains("__spirv_Atomic") || name.contains("atomic."))
@@ -56,7 +63,7 @@ void noteFeatures(const Function &function, KernelInfo &info) {
     info.usesFp64 |= instruction.getType()->getScalarType()->isDoubleTy();
 }
 
-KernelInfo describeKernel(const Function &kernel) {
+KernelInfo describeKernel(Function &kernel) {
   KernelInfo info;
   info.name = kernel.getName();
   info.parameters = parametersOf(kernel);
@@ -64,15 +71,18 @@ KernelInfo describeKernel(const Function &kernel) {
   for (unsigned d = 0; groupSize && d < info.requiredGroupSize.size(); ++d)
     info.requiredGroupSize[d] = std::max(metadataNumber(groupSize, d), 1U);
   info.requiredSubGroupSize = metadataNumber(kernel.getMetadata("intel_reqd_sub_group_size"), 0);
-  info.subGroupSize = subGroupSizeOf(kernel);
   info.staticLocalBytes = declaredSlmBytes(kernel);
-  for (const Constant *reached : reachableFrom(kernel)) {
-    if (const auto *function = dyn_cast<Function>(reached))
+  for (const Constant *reached : reachableFrom(&kernel)) {
+    if (const auto *function = dyn_cast<Function>(reached)) {
       noteFeatures(*function, info);
-    else if (const auto *variable = dyn_cast<llvm::GlobalVariable>(reached);
-             variable && variable->getAddressSpace() == LocalSpace)
+      if (const std::optional<std::uint32_t> lanes = invokedLanes(*function))
+        kernel.addFnAttr(lanesAttribute, std::to_string(std::max(*lanes, simdLanesOf(kernel))));
+    } else if (const auto *variable = dyn_cast<llvm::GlobalVariable>(reached);
+               variable && variable->getAddressSpace() == LocalSpace) {
       info.staticLocalBytes += sizeOf(*variable);
+    }
   }
+  info.subGroupSize = subGroupSizeOf(kernel);
   return info;
 }
 
@@ -112,10 +122,13 @@ void writeConstant(const Constant &constant, std::uint64_t at, const DataLayout 
                                        : layout.getTypeAllocSize(member->getType()) * i;
       writeConstant(*cast<Constant>(member), at + offset, layout, variable, relocations);
     }
+  } else if (isa<PtrToIntOperator>(constant) && constant.getType()->isIntegerTy(64)) {
+    writeConstant(*cast<Constant>(constant.getOperand(0)), at, layout, variable, relocations);
+  } else if (const auto *function = dyn_cast<Function>(constant.stripPointerCasts())) {
+    StoreIntToMemory(APInt(64, functionAddress(*function)), bytes, sizeof(std::uint64_t));
   } else if (constant.getType()->isPointerTy()) {
     std::int64_t offset = 0;
     const Value *base = GetPointerBaseWithConstantOffset(&constant, offset, layout);
-    // A pointer to a function stays null: kernels that would call through it are refused.
     if (const auto *target = dyn_cast<llvm::GlobalVariable>(base); target && offsetOf(*target))
       relocations.push_back({variable.span.offset + at, *offsetOf(*target) + offset});
   } else {
@@ -170,11 +183,15 @@ bool isBufferSurface(const Type *type) {
 
 bool isEsimd(const Function &kernel) { return kernel.hasFnAttribute("VCFunction"); }
 
+bool invokesSimd(const Function &kernel) { return kernel.hasFnAttribute(lanesAttribute); }
+
 std::uint32_t subGroupSizeOf(const Function &kernel) {
   const std::uint32_t required = metadataNumber(kernel.getMetadata("intel_reqd_sub_group_size"), 0);
   // Larger numbers stand for named sizes, which leave the choice to the device.
   if (required > 0 && required <= maxGroupSize)
     return required;
+  if (const std::uint32_t lanes = simdLanesOf(kernel))
+    return lanes;
   return isEsimd(kernel) ? 1 : defaultSubGroupSize;
 }
 
@@ -190,12 +207,22 @@ std::optional<std::uint64_t> offsetOf(const llvm::GlobalVariable &variable) {
 
 ModuleDescription describe(Module &module) {
   ModuleDescription description;
-  for (const Function &function : module)
-    if (function.getCallingConv() == CallingConv::SPIR_KERNEL && !function.isDeclaration())
+  std::vector<const Function *> defined;
+  for (Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    defined.push_back(&function);
+    if (function.getCallingConv() == CallingConv::SPIR_KERNEL)
       description.kernels.push_back(describeKernel(function));
+  }
   placeVariables(module, description);
+  markPointerTargets(module);
+  // DPC++ leaves tables of virtual functions in modules that never use them.
+  const SetVector<const Constant *> used = reachableFrom(defined);
   for (const GlobalValue &value : module.global_values())
-    if (value.isDeclaration() && !value.use_empty() && !isBuiltin(value.getName()))
+    if (value.isDeclaration() &&
+        (isa<Function>(value) ? used.contains(&value) : !value.use_empty()) &&
+        !isBuiltin(value.getName()))
       description.unresolvedImports.push_back(value.getName().str());
   return description;
 }

@@ -1,120 +1,22 @@
 #include "compiler/module/isolate.h"
 
-#include "compiler/cpu/stages.h"
 #include "compiler/emitter.h"
-#include "compiler/esimd/table.h"
-#include "compiler/lowering/lowering.h"
 #include "compiler/module/describe.h"
+#include "compiler/module/function_pointers.h"
+#include "compiler/module/inliner.h"
 
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/AttributeMask.h>
-#include <llvm/IR/Dominators.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/ReplaceConstant.h>
-#include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 using namespace llvm;
 
 namespace emu {
 namespace {
 
-/// Far above any real kernel. Without it, calls that double at each level would never end.
-constexpr unsigned maxInstructions = 4'000'000;
-
-/// Drops what the source promised the optimiser. A faulty program breaks such promises, and should
-/// then get a finding, not arbitrary behaviour.
-void forgetPromises(Function &function) {
-  for (llvm::Argument &argument : function.args())
-    function.removeParamAttrs(
-        argument.getArgNo(),
-        AttributeMask().addAttribute(Attribute::NoAlias).addAttribute(Attribute::Dereferenceable));
-  for (Instruction *instruction : allOf(function)) {
-    instruction->dropDbgRecords();
-    if (FastMathFlags kept; isa<FPMathOperator>(instruction)) {
-      kept.setAllowContract(instruction->hasAllowContract());
-      instruction->copyFastMathFlags(kept);
-    }
-    if (const auto *intrinsic = dyn_cast<IntrinsicInst>(instruction);
-        intrinsic && intrinsic->isAssumeLikeIntrinsic()) {
-      const bool passesOn = intrinsic->getIntrinsicID() == Intrinsic::ptr_annotation;
-      replace(instruction,
-              passesOn ? intrinsic->getArgOperand(0) : PoisonValue::get(intrinsic->getType()));
-    }
-  }
-}
-
-class Inliner {
-public:
-  explicit Inliner(Kernel &kernel) : kernel(kernel) {}
-
-  /// Callees first, so that each is simplified once and not at every call.
-  void flatten(Function &function) {
-    const auto [entry, isNew] = finished.try_emplace(&function, false);
-    if (!isNew && !entry->second)
-      throw Unsupported("recursion, in " + demangle(function.getName()));
-    if (!isNew)
-      return;
-    cantFail(function.materialize());
-    for (Instruction &instruction : instructions(function))
-      instruction.dropUnknownNonDebugMetadata();
-    if (&function != kernel.body)
-      showToChecks(kernel, function);
-    forgetPromises(function);
-    promoteVariables(function);
-    unsigned size = function.getInstructionCount();
-    for (CallInst *call : allOf<CallInst>(function)) {
-      auto *callee = dyn_cast<Function>(call->getCalledOperand());
-      if (!callee)
-        throw Unsupported(call->isInlineAsm() ? "inline assembly" : "a call through a pointer");
-      if (callee->isDeclaration() || overridesDefinition(callee->getName()))
-        continue;
-      flatten(*callee);
-      if ((size += callee->getInstructionCount()) > maxInstructions)
-        throw Unsupported("more than " + Twine(maxInstructions) + " instructions once inlined");
-      InlineFunctionInfo unused;
-      const InlineResult result = InlineFunction(*call, unused, /*MergeAttributes=*/false, nullptr,
-                                                 /*InsertLifetime=*/false);
-      if (!result.isSuccess())
-        throw Unsupported("a call of " + demangle(callee->getName()) +
-                          " that cannot be inlined: " + result.getFailureReason());
-    }
-    loopOverLanes(function);
-    finished[&function] = true;
-  }
-
-private:
-  /// At -O0 a variable is reached through a cast to the generic space, which hides it from mem2reg.
-  static void bypass(AddrSpaceCastInst &cast) {
-    for (Use &use : make_early_inc_range(cast.uses()))
-      if (auto *access = llvm::cast<Instruction>(use.getUser());
-          isa<LoadInst, StoreInst>(access) && accessedPointers(*access)[0] == &use)
-        use.set(cast.getPointerOperand());
-    if (cast.use_empty())
-      cast.eraseFromParent();
-  }
-
-  static void promoteVariables(Function &function) {
-    std::vector<AllocaInst *> variables = allOf<AllocaInst>(function);
-    for (AllocaInst *variable : variables)
-      for (User *user : to_vector(variable->users()))
-        if (auto *cast = dyn_cast<AddrSpaceCastInst>(user))
-          bypass(*cast);
-    std::erase_if(variables, [](const AllocaInst *v) { return !isAllocaPromotable(v); });
-    if (DominatorTree dominators; !variables.empty()) {
-      dominators.recalculate(function);
-      PromoteMemToReg(variables, dominators);
-    }
-  }
-
-  Kernel &kernel;
-  std::map<const Function *, bool> finished;
-};
-
-/// In ESIMD kernels a local pointer is an offset, as it is on Intel's GPUs.
+/// Beside ESIMD code a local pointer is an offset, as it is on Intel's GPUs.
 Value *localPointer(Emitter &emit, Value *offset) {
   PointerType *type = emit.getPtrTy(LocalSpace);
-  if (emit.kernel.code.esimd)
+  if (emit.kernel.hasEsimd)
     return emit.CreateIntToPtr(offset, type);
   return emit.primitive(Primitive::Object, type, {emit.offsetPointer(emit.localMemory(), offset)});
 }
@@ -182,6 +84,7 @@ void isolate(Kernel &kernel, StringRef name) {
   Function *original = module.getFunction(name);
   cantFail(original->materialize());
   kernel.code.esimd = isEsimd(*original);
+  kernel.hasEsimd = kernel.code.esimd || invokesSimd(*original);
   kernel.code.subGroupSize = subGroupSizeOf(*original);
   if (!has_single_bit(kernel.code.subGroupSize) || kernel.code.subGroupSize > 32)
     throw Unsupported("sub-groups of " + Twine(kernel.code.subGroupSize));
@@ -198,12 +101,16 @@ void isolate(Kernel &kernel, StringRef name) {
   for (llvm::Argument &argument : original->args())
     argument.removeAttr(Attribute::ByVal);
   emit.CreateCall(original, arguments);
-  Inliner(kernel).flatten(*kernel.body);
+  inlineCalls(kernel);
+  // Only now is the user's line known.
+  for (CallInst *stop : callsOf(*kernel.body, Primitive::Stop))
+    stop->setArgOperand(0, Emitter(kernel, stop).newSite(SiteKind::Other));
   keepUsmPromises(kernel);
 
   for (Function &function : module)
     if (&function != kernel.body && !function.isDeclaration())
       function.deleteBody();
+  bindFunctions(module);
 }
 
 void bindVariables(Kernel &kernel) {

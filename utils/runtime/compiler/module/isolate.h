@@ -5,7 +5,7 @@
 
 namespace emu {
 
-/// Sets `kernel.body`: the named kernel, with its calls inlined and its arguments read from the
+/// Sets `kernel.body`: the named kernel, with all that it calls, and its arguments read from the
 /// argument block. Removes all other functions.
 void isolate(Kernel &kernel, llvm::StringRef name);
 

@@ -30,9 +30,7 @@ Expr firstLane(Emitter &emit) {
   return threadIndex(emit) & (warpSize - emit.kernel.code.subGroupSize);
 }
 
-Expr subGroupMask(Emitter &emit) {
-  return ((emit.int64(1) << emit.subGroupItems()) - 1).resized(32) << firstLane(emit);
-}
+Expr subGroupMask(Emitter &emit) { return emit.subGroupLanes() << firstLane(emit); }
 
 Value *sharedMemory(Emitter &emit) {
   Module &module = emit.kernel.module;
@@ -108,10 +106,10 @@ Value *gpuForm(Emitter &emit, CallInst &call, Primitive primitive) {
     return intrinsic(emit, Intrinsic::nvvm_barrier_cta_sync_all, {emit.int32(0)});
   case Primitive::SubGroupBarrier:
     return intrinsic(emit, Intrinsic::nvvm_bar_warp_sync, {subGroupMask(emit)});
-  case Primitive::Ballot:
-    return (intrinsic(emit, Intrinsic::nvvm_vote_ballot_sync, {subGroupMask(emit), operand(0)}) &
-            subGroupMask(emit)) >>
-           firstLane(emit);
+  case Primitive::Stop:
+    return intrinsic(emit, Intrinsic::trap);
+  case Primitive::StackVariable:
+    return operand(0);
   case Primitive::Shuffle:
     return intrinsic(
         emit, Intrinsic::nvvm_shfl_sync_idx_i32,
@@ -140,10 +138,20 @@ void makeEntry(Kernel &kernel) {
   entry->addFnAttr("nvvm.maxntid", std::to_string(maxGroupSize));
 }
 
+void placeStack(Kernel &kernel) {
+  Emitter emit(kernel, &kernel.body->getEntryBlock().front());
+  AllocaInst *stack = emit.variable(ArrayType::get(emit.getInt8Ty(), kernel.code.stackBytes));
+  stack->setAlignment(kernel.stackAlignment);
+  for (CallInst *call : callsOf(*kernel.body, Primitive::Stack))
+    replace(call, stack);
+}
+
 } // namespace
 
 void lowerForGpu(Kernel &kernel) {
   makeEntry(kernel);
+  if (kernel.code.stackBytes > 0)
+    placeStack(kernel);
   // Some primitives are made of others.
   for (bool changed = true; std::exchange(changed, false);)
     for (CallInst *call : allOf<CallInst>(*kernel.body))

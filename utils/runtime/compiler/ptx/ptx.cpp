@@ -7,8 +7,6 @@
 namespace emu {
 
 std::string compileForPtx(Kernel &kernel, const Backend &backend) {
-  if (kernel.hasPartialGroups)
-    throw Unsupported("non-uniform groups, which need a lock-step that this GPU does not keep");
   backend.run(kernel.module, "function(adce,early-cse,simplifycfg)");
   llvm::StripDebugInfo(kernel.module);
   useGenericAddresses(kernel);

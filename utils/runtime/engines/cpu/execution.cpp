@@ -99,7 +99,7 @@ bool Execution::admit(Residents &residents, Residents &spare) {
 
 void Execution::runInterleaved() {
   const std::uint64_t groupBytes =
-      1 + grid.arguments.localBytes + std::uint64_t{grid.kernel.code.frameBytes} * grid.threads;
+      1 + grid.arguments.localBytes + std::uint64_t{grid.kernel.code.stackOffset()} * grid.threads;
   const std::size_t usual = schedule ? 1 + schedule->random() % 4 : 1;
   const std::size_t most = grid.launch.cooperative
                                ? groupCount

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 namespace emu {
@@ -26,8 +27,10 @@ Group::Group(Grid &grid)
     if (!memory)
       throw std::bad_alloc();
     std::memset(memory.get(), uninitialisedByte, grid.arguments.localBytes);
+    // Most of a stack is never touched, and so takes no memory.
     if (code.polls || grid.launch.seed)
-      std::memset(memory.get() + localBytes, uninitialisedByte, frameBytes());
+      for (std::uint64_t at = 0; at < frameBytes(); at += code.frameBytes)
+        std::memset(memory.get() + localBytes + at, uninitialisedByte, code.stackOffset());
   }
   arguments = grid.arguments.block.data();
   localMemory = memory.get();
@@ -132,8 +135,10 @@ void Group::settle() {
 void Group::releaseSubGroups() {
   for (std::uint32_t first = 0; first < grid.threads; first += code.subGroupSize) {
     const std::uint32_t end = std::min(first + code.subGroupSize, grid.threads);
-    if (isAt(first, SiteKind::SubGroupBarrier) &&
-        std::count(points + first, points + end, points[first]) == end - first)
+    const auto isThere = [&](std::uint32_t t) {
+      return isAt(t, SiteKind::SubGroupBarrier) && (code.reconverges || points[t] == points[first]);
+    };
+    if (std::ranges::all_of(std::views::iota(first, end), isThere))
       for (std::uint32_t t = first; t < end; ++t)
         ready.push_back(t);
   }
@@ -162,8 +167,16 @@ void Group::resolveStandstill() {
 }
 
 std::string Group::snapshot() const {
-  return std::string(reinterpret_cast<const char *>(frames), frameBytes())
-      .append(reinterpret_cast<const char *>(points), grid.threads * sizeof *points);
+  std::string state(reinterpret_cast<const char *>(points), grid.threads * sizeof *points);
+  for (std::uint64_t at = 0; at < frameBytes(); at += code.frameBytes) {
+    // A stack begins with the number of its bytes in use.
+    std::uint64_t used = 0;
+    if (code.stackBytes > 0)
+      std::memcpy(&used, frames + at + code.stackOffset(), sizeof used);
+    state.append(reinterpret_cast<const char *>(frames + at),
+                 code.stackOffset() + std::min<std::uint64_t>(used, code.stackBytes));
+  }
+  return state;
 }
 
 bool Group::repeats() {

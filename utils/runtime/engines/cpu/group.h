@@ -57,6 +57,10 @@ public:
   std::array<std::uint64_t, 3> globalId(std::uint32_t item) const;
   std::uint64_t frameBytes() const;
   bool isPrivate(std::uint64_t address) const { return address - addressOf(frames) < frameBytes(); }
+  bool isOnStack(std::uint64_t address) const {
+    return code.stackBytes > 0 && isPrivate(address) &&
+           (address - addressOf(frames)) % code.frameBytes >= code.stackOffset();
+  }
   bool isLocal(std::uint64_t address) const {
     return address - addressOf(localMemory) < grid.arguments.localBytes;
   }

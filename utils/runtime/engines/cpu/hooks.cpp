@@ -3,6 +3,8 @@
 #include "engines/common/assertion.h"
 #include "engines/cpu/address.h"
 
+#include <fmt/format.h>
+
 #include <cstdio>
 
 namespace emu {
@@ -20,10 +22,31 @@ int print(const Group *, std::uint64_t format, const PrintedValue *arguments, st
   abortOn(*assertion, group->grid.program);
 }
 
-/// Of a widened thread's `lanes`, only `arrived` came to a barrier.
+bool stop(Group *group, std::uint32_t site, std::uint32_t reason, std::uint64_t detail,
+          std::uint32_t item) {
+  Finding finding{FindingKind::UndefinedBehaviour};
+  if (static_cast<StopReason>(reason) == StopReason::StackOverflow)
+    finding = {FindingKind::DeviceLimit,
+               fmt::format("stack overflow: a work-item's calls and private arrays need more than "
+                           "{} bytes",
+                           detail)};
+  else if (detail == 0)
+    finding.message = "call through a null pointer";
+  else if ((detail & functionTagMask) == functionTag)
+    finding.message = "call through a pointer to a function that has another type, or that is not "
+                      "in this kernel's module";
+  else
+    finding.message =
+        fmt::format("call through the pointer {:#x}, which is no device function's", detail);
+  group->fail(std::move(finding), item, site);
+  return false;
+}
+
+/// Of a sub-group's `lanes`, only `arrived` came to a barrier.
 bool failPartialBarrier(Group *group, std::uint32_t site, std::uint32_t arrived,
                         std::uint32_t lanes) {
-  const std::uint32_t first = group->thread * group->grid.kernel.code.width;
+  const KernelCode &code = group->grid.kernel.code;
+  const std::uint32_t first = group->thread * code.width / code.subGroupSize * code.subGroupSize;
   group->failDiverged(first + std::countr_zero(arrived), site,
                       first + std::countr_zero(lanes & ~arrived), "went another way");
   return false;
@@ -37,6 +60,7 @@ void *findHook(std::string_view name) {
   std::vector<Hook> hooks = {{"emu_print", print},
                              {"emu_fail_assertion", failAssertion},
                              {"emu_fail_partial_barrier", failPartialBarrier},
+                             {"emu_stop", stop},
                              {"emu_is_private", isPrivate}};
   for (const KernelCheck *check : kernelChecks())
     hooks.insert(hooks.end(), check->hooks.begin(), check->hooks.end());

@@ -50,6 +50,12 @@ void insertCheck(Kernel &kernel, const AccessMark &access) {
 void instrument(Kernel &kernel, const Marks &marks) {
   for (const AccessMark &access : marks.accesses)
     insertCheck(kernel, access);
+  // A pointer to one may come back from memory, where only its address says what it points to.
+  for (CallInst *variable : callsOf(*kernel.body, Primitive::StackVariable)) {
+    Emitter emit(kernel, variable);
+    callHook(emit, "emu_note_variable", emit.getVoidTy(),
+             {emit.addressOf(variable->getArgOperand(0)), variable->getArgOperand(1)});
+  }
 }
 
 bool isProven(const Kernel &kernel, const CallInst &check) {

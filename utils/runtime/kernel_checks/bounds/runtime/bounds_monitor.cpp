@@ -6,6 +6,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
 
 namespace emu::bounds {
 namespace {
@@ -21,7 +24,33 @@ struct Monitor final : GroupMonitor {
   void forgetObjects() override { std::ranges::fill(bySite, CachedBounds{}); }
 
   std::vector<CachedBounds> bySite;
+  /// The size of each variable on a stack, by its address. A later one displaces it.
+  std::map<std::uint64_t, std::uint64_t> stackVariables;
+  /// The sites whose cached bounds are those of such a variable.
+  std::set<std::uint32_t> stackSites;
 };
+
+void noteVariable(Group *group, std::uint64_t begin, std::uint64_t size) {
+  auto &monitor = group->monitor<Monitor>(CheckId::Bounds);
+  auto &variables = monitor.stackVariables;
+  auto first = variables.lower_bound(begin);
+  if (first != variables.end() && first->first == begin && first->second == size)
+    return;
+  if (first != variables.begin() && std::prev(first)->first + std::prev(first)->second >= begin)
+    --first;
+  variables.erase(first, variables.upper_bound(begin + size));
+  variables[begin] = size;
+  for (const std::uint32_t site : std::exchange(monitor.stackSites, {}))
+    monitor.bySite[site] = {};
+}
+
+std::optional<KernelObject> objectNamedBy(const Group &group, std::uint64_t root) {
+  const auto &variables = group.monitor<Monitor>(CheckId::Bounds).stackVariables;
+  if (auto found = variables.upper_bound(root);
+      found != variables.begin() && root - (--found)->first <= found->second)
+    return KernelObject{"private variable", found->first, found->second};
+  return findObject(group, root);
+}
 
 /// For an access whose root names no object.
 std::optional<KernelObject> objectHit(const Group &group, const Site &site, std::uint64_t address) {
@@ -103,10 +132,8 @@ bool checkBounds(Group *group, std::uint32_t siteIndex, std::uint64_t address, s
   const Site &site = group->grid.kernel.code.sites[siteIndex];
   std::optional<KernelObject> object =
       site.privateBytes > 0 ? KernelObject{"private variable", root, site.privateBytes}
-                            : findObject(*group, root);
+: objectNamedBy(*group, root);
   bool rootNamesIt = object.has_value();
-  if (!rootNamesIt)
-    object = objectHit(*group, site, address);
   if (object && object->usm && object->usm->kind == MemoryKind::Virtual)
     if (std::optional<KernelObject> pieces = piecesHit(*group, site, address, size)) {
       object = std::move(pieces);
@@ -114,8 +141,10 @@ bool checkBounds(Group *group, std::uint32_t siteIndex, std::uint64_t address, s
     }
   std::optional<Finding> finding = judge(*group, site, object, address, size);
   if (!finding) {
-    group->monitor<Monitor>(CheckId::Bounds).bySite[siteIndex] =
-        boundsOf(*object, site, size, root, rootNamesIt);
+    auto &monitor = group->monitor<Monitor>(CheckId::Bounds);
+    monitor.bySite[siteIndex] = boundsOf(*object, site, size, root, rootNamesIt);
+    if (group->isOnStack(root))
+      monitor.stackSites.insert(siteIndex);
     return true;
   }
   const char *verb = isAtomic(site.access()) ? "atomic access"
@@ -136,6 +165,9 @@ bool checkBounds(Group *group, std::uint32_t siteIndex, std::uint64_t address, s
 } // namespace
 
 extern const KernelCheck check = {
-    CheckId::Bounds, &Checks::memory, watchEachGroup<Monitor>, {{"emu_check_bounds", checkBounds}}};
+    CheckId::Bounds,
+    &Checks::memory,
+    watchEachGroup<Monitor>,
+    {{"emu_check_bounds", checkBounds}, {"emu_note_variable", noteVariable}}};
 
 } // namespace emu::bounds

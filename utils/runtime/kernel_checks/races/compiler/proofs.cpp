@@ -29,7 +29,7 @@ bool isInLocalMemory(const Kernel &kernel, const AccessMark &access) {
 /// Whether it changes memory that other work-items can reach.
 bool writesShared(const Kernel &kernel, const AccessMark &access) {
   const Site &site = kernel.code.sites[access.site];
-  return writes(site.access()) && site.privateBytes == 0;
+  return writes(site.access()) && !isPrivateRoot(access.root);
 }
 
 std::optional<std::uint64_t> argumentBehind(const AccessMark &access) {
@@ -95,7 +95,7 @@ DenseSet<std::uint32_t> sitesBeforeAnyBarrier(const Kernel &kernel, const Marks 
 DenseSet<std::uint32_t> quietLocalReads(const Kernel &kernel, const Marks &marks) {
   const Instructions barriers = barriersOfLocalMemory(marks);
   // ESIMD threads may meet at different calls.
-  if (kernel.code.esimd || barriers.empty())
+  if (kernel.hasEsimd || barriers.empty())
     return {};
 
   // Every work-item leaves from the same barrier, though each may then go its own way.
@@ -131,7 +131,7 @@ std::optional<std::vector<std::uint64_t>> writtenArguments(const Kernel &kernel,
 DenseMap<const AccessMark *, const AccessMark *> findUpdates(const Kernel &kernel,
                                                              const Marks &marks) {
   // There the stretches differ between the versions of a kernel, which share their sites.
-  if (kernel.code.esimd)
+  if (kernel.hasEsimd)
     return DenseMap<const AccessMark *, const AccessMark *>();
   DenseMap<const Value *, const AccessMark *> lastLoads;
   DenseMap<const AccessMark *, const AccessMark *> updates;

@@ -1,4 +1,5 @@
 // Has each access to shared memory noted, and tells the engine what orders the accesses.
+#include "compiler/roots.h"
 #include "kernel_checks/races/compiler/proofs.h"
 #include "kernel_checks/races/compiler/traces.h"
 
@@ -165,7 +166,9 @@ void traceSync(Kernel &kernel, const SyncMark &sync) {
       callHook(emit, "emu_fence", emit.getVoidTy(), {actorOf(emit), sync.scope, sync.semantics});
   };
   if (sync.origin == SyncOrigin::Scatter) {
-    step();
+    // Under invoke_simd, the work-item would get out of step with its sub-group.
+    if (kernel.code.esimd)
+      step();
   } else if (sync.origin == SyncOrigin::Arrival) {
     fence();
     half("emu_arrive", sync.participants);
@@ -204,7 +207,7 @@ void instrument(Kernel &kernel, const Marks &marks) {
     kernel.code.sites[store->site].updates = true;
   }
   for (const AccessMark &access : marks.accesses) {
-    if (skipped.contains(access.site) || kernel.code.sites[access.site].privateBytes > 0 ||
+    if (skipped.contains(access.site) || isPrivateRoot(access.root) ||
         access.pointer->get()->getType()->getPointerAddressSpace() == ConstantSpace)
       continue;
     if (access.atomic)

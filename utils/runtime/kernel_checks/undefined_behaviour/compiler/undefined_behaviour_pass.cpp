@@ -23,7 +23,7 @@ bool saysIdFitsInt(Value *assumption) {
 void insertCheck(Emitter &emit, const Expr &offends, Offence offence) {
   Expr any = offends, lane = emit.int32(noLane);
   if (const unsigned count = elementCount(offends.type()); offends.type()->isVectorTy()) {
-    if (emit.kernel.code.esimd) {
+    if (emit.kernel.hasEsimd) {
       const Expr lanes = emit.iota(emit.getInt32Ty(), count);
       lane = emit(emit.CreateIntMinReduce(offends.choose(lanes, lane)));
       any = lane.isNot(noLane);

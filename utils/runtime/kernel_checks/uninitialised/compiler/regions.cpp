@@ -58,6 +58,8 @@ Region Regions::classify(Value *pointer) const {
     return {Region::Local};
   if (!root || isa<Constant>(root))
     return {Region::Unknown, pointer};
+  if (isOnStack(root))
+    return {Region::Stack};
   if (variables.contains(root))
     return {Region::Variable, root};
   if (isa<AllocaInst>(root) || primitiveOf(root))

@@ -10,6 +10,7 @@ struct Region {
     Untracked, ///< It counts as initialised.
     Variable,  ///< A private one.
     Scratch,   ///< The lowering's own local memory.
+    Stack,     ///< Its shadow follows it.
     Local,
     Argument, ///< What a pointer among the arguments points to.
     Unknown,

@@ -46,6 +46,8 @@ Value *ShadowMemory::inShadowVariable(Value *pointer) {
 
 Expr ShadowMemory::offsetToShadow(Emitter &emit, const Region &region) {
   Type *word = emit.getInt64Ty();
+  if (region.kind == Region::Stack)
+    return emit.int64(kernel.code.stackBytes);
   if (region.kind == Region::Unknown)
     return askHook(emit, "emu_offset_to_shadow", word, {emit.addressOf(region.root)});
   const auto field = [&](Type *type, Value *record, std::uint64_t offset) {
@@ -151,6 +153,13 @@ void ShadowMemory::copy(Emitter &emit, MemTransferInst &transfer) {
   };
   if (taint.needsShadow(regions.of(to)))
     withShadow(emit, from, copyFrom, [&] { fill(emit, transfer, emit(emit.getInt8(0))); });
+}
+
+void ShadowMemory::clear(CallInst &variable) {
+  Emitter emit(kernel, variable.getNextNode());
+  markInternal(
+      emit.CreateMemSet(emit.offsetPointer(&variable, offsetToShadow(emit, {Region::Stack})),
+                        emit.getInt8(0), variable.getArgOperand(1), Align()));
 }
 
 void ShadowMemory::follow(Instruction &access) {

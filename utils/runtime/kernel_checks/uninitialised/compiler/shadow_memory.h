@@ -14,6 +14,8 @@ public:
 
   /// The code goes after the access, so that the access's bounds have been checked.
   void follow(llvm::Instruction &access);
+  /// Drops the tags that earlier frames have left where a StackVariable now lies.
+  void clear(llvm::CallInst &variable);
 
 private:
   /// Runs `body` with the pointer's shadow if it has one, and else `otherwise`.

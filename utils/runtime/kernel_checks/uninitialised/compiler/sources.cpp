@@ -48,9 +48,10 @@ bool isSetAtOnce(AllocaInst &variable) {
 
 void markVariable(Kernel &kernel, AllocaInst &variable, ArrayRef<Instruction *> lifetimeStarts) {
   const std::optional<TypeSize> size = variable.getAllocationSize(kernel.layout());
-  if (!size || size->isZero() || holdsOpaqueType(variable.getAllocatedType()) ||
-      isSetAtOnce(variable))
+  if ((size && size->isZero()) || holdsOpaqueType(variable.getAllocatedType()) ||
+      (!variable.isArrayAllocation() && isSetAtOnce(variable)))
     return;
+  const std::uint64_t each = kernel.layout().getTypeAllocSize(variable.getAllocatedType());
   const auto declarations = findDVRDeclares(&variable);
   const auto markAt = [&](Instruction *position) {
     Emitter emit(kernel, position);
@@ -60,8 +61,9 @@ void markVariable(Kernel &kernel, AllocaInst &variable, ArrayRef<Instruction *> 
         type->isSingleValueType() && !variable.isArrayAllocation())
       emit.CreateAlignedStore(undefined(emit, type, *size), &variable, variable.getAlign());
     else
-      emit.CreateMemSet(&variable, undefined(emit, emit.getInt8Ty(), *size), *size,
-                        variable.getAlign());
+      emit.CreateMemSet(&variable,
+                        undefined(emit, emit.getInt8Ty(), size.value_or(TypeSize::getZero())),
+                        emit(variable.getArraySize()).resized(64) * each, variable.getAlign());
   };
   for_each(lifetimeStarts, markAt);
   if (lifetimeStarts.empty()) {

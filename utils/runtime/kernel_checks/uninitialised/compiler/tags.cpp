@@ -60,7 +60,7 @@ Expr anyTag(const Expr &tags) {
   if (!isAggregate && !tags.type()->isVectorTy())
     return anyTagByElement(tags);
   // A reduction would keep the kernel from being widened, which ESIMD kernels never are.
-  if (!isAggregate && emit.kernel.code.esimd)
+  if (!isAggregate && emit.kernel.hasEsimd)
     return anyTagByElement(emit(emit.CreateIntMaxReduce(tags)));
   Expr tag = emit(emit.getInt8(0));
   for (unsigned i = 0; i < (isAggregate ? memberCount(tags.type()) : elementCount(tags.type()));

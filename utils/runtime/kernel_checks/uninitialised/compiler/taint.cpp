@@ -1,6 +1,7 @@
 #include "kernel_checks/uninitialised/compiler/taint.h"
 
 #include "compiler/primitives.h"
+#include "compiler/roots.h"
 #include "kernel_checks/uninitialised/compiler/sources.h"
 #include "kernel_checks/uninitialised/compiler/uses.h"
 
@@ -69,7 +70,7 @@ Value *Taint::storedOutcome(Instruction &access) const {
   if (!value || !comparisonBehind(value))
     return nullptr;
   const auto *pointer = accessedPointers(access).back()->get();
-  return isInternal(access) || isa<AllocaInst>(getUnderlyingObject(pointer)) ? nullptr : value;
+  return isInternal(access) || isPrivateRoot(getUnderlyingObject(pointer)) ? nullptr : value;
 }
 
 Taint::Facts Taint::infer(Instruction &instruction) const {
@@ -80,7 +81,7 @@ Taint::Facts Taint::infer(Instruction &instruction) const {
     return {true};
   // An optimiser freezes a value in order to branch on it where the program would not have.
   if (type->isVoidTy() || isa<FreezeInst, AllocaInst>(instruction) ||
-      primitiveOf(&instruction) == Primitive::Ballot)
+      is_contained({Primitive::Ballot, Primitive::StackVariable}, primitiveOf(&instruction)))
     return {};
   Facts result = facts.lookup(&instruction);
   for (const Value *operand : instruction.operands()) {
@@ -119,6 +120,8 @@ void Taint::spread() {
 bool Taint::needsShadow(const Region &region) const {
   if (region.kind == Region::Local)
     return needsLocal;
+  if (region.kind == Region::Stack)
+    return true;
   return isTainted(region) && (region.mayBeDeviceMemory() || neededMemory.contains(region.root));
 }
 

@@ -35,6 +35,8 @@ public:
       if (!accessedPointers(*instruction).empty()) {
         memory.follow(*instruction);
         noteWrite(*instruction);
+      } else if (primitiveOf(instruction) == Primitive::StackVariable) {
+        memory.clear(cast<CallInst>(*instruction));
       } else if (taint.needsShadow(instruction)) {
         if (is_contained({Primitive::Undefined, Primitive::MaskedLanes}, primitiveOf(instruction)))
           tagOrigin(cast<CallInst>(*instruction));

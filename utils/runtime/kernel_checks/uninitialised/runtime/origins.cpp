@@ -69,8 +69,9 @@ std::vector<std::string> siteCandidates(std::uint8_t tag, const KernelCode &code
     if (const auto fact = std::bit_cast<Fact>(word); fact.kind == Fact::Origin && fact.tag == tag) {
       const Site &site = code.sites[fact.subject];
       candidates.push_back(
-          (maskedLaneTags.contains(tag)
-               ? "what a masked lane returned"
+          (maskedLaneTags.contains(tag) ? "what a masked lane returned"
+           : site.privateBytes == 0
+               ? "never-written private array of variable size"
                : fmt::format("never-written private variable of {} bytes", site.privateBytes)) +
           (site.line.empty() ? "" : " at " + site.line));
     }

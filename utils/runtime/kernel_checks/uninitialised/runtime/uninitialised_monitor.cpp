@@ -96,6 +96,8 @@ public:
   }
 
   std::uint64_t offsetToShadow(std::uint64_t address) {
+    if (group.isOnStack(address))
+      return group.grid.kernel.code.stackBytes;
     if (!isDeviceOnlyAddress(address))
       return group.isLocal(address) ? offsets.ofLocalMemory : 0;
     if (const auto above = seen.upper_bound(address);
