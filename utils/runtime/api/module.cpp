@@ -116,6 +116,12 @@ ze_result_t ModuleGetGlobalPointer(ze_module_handle_t module, const char *name, 
   return ZE_RESULT_SUCCESS;
 }
 
+ze_result_t ModuleGetFunctionPointer(ze_module_handle_t module, const char *name, void **pointer) {
+  const std::uint64_t address = get<Module>(module)->program->functionAddress(&required(name));
+  required(pointer) = reinterpret_cast<void *>(address);
+  return address ? ZE_RESULT_SUCCESS : ZE_RESULT_ERROR_INVALID_FUNCTION_NAME;
+}
+
 void ModuleGetKernelNames(ze_module_handle_t module, uint32_t *count, const char **names) {
   std::vector<const char *> all;
   for (const KernelInfo &kernel : get<Module>(module)->built->kernels())
@@ -141,6 +147,7 @@ void addModuleCalls(Dispatch &table) {
   table.Module.pfnDynamicLink = EMU_ENTRY(ModuleDynamicLink);
   table.Module.pfnGetNativeBinary = EMU_ENTRY(ModuleGetNativeBinary);
   table.Module.pfnGetGlobalPointer = EMU_ENTRY(ModuleGetGlobalPointer);
+  table.Module.pfnGetFunctionPointer = EMU_ENTRY(ModuleGetFunctionPointer);
   table.Module.pfnGetKernelNames = EMU_ENTRY(ModuleGetKernelNames);
   table.Module.pfnGetProperties = EMU_ENTRY(ModuleGetProperties);
   table.ModuleBuildLog.pfnGetString = EMU_ENTRY(ModuleBuildLogGetString);

@@ -23,8 +23,6 @@ void addUnsupportedCalls(Dispatch &table) {
               [] { return "IPC handles of counter-based events"; });
   unsupported(table.Event.pfnCounterBasedOpenIpcHandle, "zeEventCounterBasedOpenIpcHandle",
               [] { return "IPC handles of counter-based events"; });
-  unsupported(table.Module.pfnGetFunctionPointer, "zeModuleGetFunctionPointer",
-              [] { return "function pointers"; });
   unsupported(table.CommandList.pfnAppendLaunchMultipleKernelsIndirect,
               "zeCommandListAppendLaunchMultipleKernelsIndirect",
               [] { return "indirect launches of several kernels"; });

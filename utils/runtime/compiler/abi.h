@@ -41,16 +41,24 @@ struct LaunchHeader {
   std::uint64_t assertion;    ///< On a GPU, the address of an AssertionSlot in host memory.
   std::uint64_t rootArrivals; ///< The address of the count of arrivals at root barriers.
   std::uint64_t rootGroups;   ///< How many work-groups such a barrier waits for.
+  std::uint64_t printLog;     ///< Likewise of a PrintLog, if the kernel prints.
   std::uint32_t groupSize[3];
   std::uint32_t groupCount[3];
   std::uint32_t globalOffset[3];
   std::uint32_t localBytes;
 };
 
-/// An argument of printf on the CPU, or one element of a vector. A real number is a double.
+/// An argument of printf, or one element of a vector. A real number is a double.
 struct PrintedValue {
   std::uint64_t bits;
   std::uint64_t size; ///< In bytes: 4 or 8.
+};
+
+/// What a launch on a GPU has printed. Each call is its format's address and the size of its
+/// arguments, as one PrintedValue, and then those arguments.
+struct PrintLog {
+  std::uint64_t usedBytes; ///< It counts the calls that found no room, too.
+  PrintedValue values[1 << 20];
 };
 
 /// The operands of __devicelib_assert_fail, in their order.

@@ -17,11 +17,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, parameters, requiredGroupSi
                                    requiredSubGroupSize, subGroupSize, staticLocalBytes, usesFp64,
                                    usesAtomic64)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModuleDescription, unsupported, kernels, variables, relocations,
-                                   variableBytes, unresolvedImports)
+                                   variableBytes, unresolvedImports, functions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, kind, line, bytes, alignment, promise, privateBytes, scope,
                                    updates)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelCode, unsupported, sites, localVariables, localBytes,
-subGroupSize, esimd, hasRootBarrier, stackBytes, reconverges, width, frameBytes, pauses, polls, checkFacts, entry, imports)
+                                   subGroupSize, esimd, hasRootBarrier, stackBytes, reconverges,
+                                   needsPrintLog, width, frameBytes, pauses, polls, checkFacts,
+                                   entry, imports)
 
 namespace {
 

@@ -7,6 +7,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -74,6 +75,7 @@ struct ModuleDescription {
   std::vector<Relocation> relocations;
   std::uint64_t variableBytes = 0;
   std::vector<std::string> unresolvedImports;
+  std::map<std::string, std::uint64_t> functions; ///< The addresses of those that it exports.
 };
 
 /// It begins as AccessKind does.
@@ -118,6 +120,7 @@ struct KernelCode {
   std::uint32_t stackBytes = 0; ///< Of a work-item, if the kernel needs a stack.
   /// Whether the work-items of a sub-group meet at whichever of its barriers each has reached.
   bool reconverges = false;
+  bool needsPrintLog = false;
 
   // For the CPU alone.
   std::uint32_t width = 1; ///< Work-items in a thread.

@@ -113,6 +113,8 @@ public:
   virtual const std::vector<KernelInfo> &kernels() const = 0;
   /// Their addresses suit Engine::copy. They are not USM allocations.
   virtual const std::vector<GlobalVariable> &globals() const = 0;
+  /// What a kernel can call the function by, or zero if the program has none of that name.
+  virtual std::uint64_t functionAddress(const std::string &) const { return 0; }
   /// Symbols that only linking with another module can supply.
   virtual const std::vector<std::string> &unresolvedImports() const = 0;
   /// The modules, with their specialization constants applied.

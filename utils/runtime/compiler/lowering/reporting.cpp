@@ -6,16 +6,6 @@ using namespace llvm;
 namespace emu {
 namespace {
 
-SmallVector<Value *> asPrintedValues(Emitter &emit, ArrayRef<Value *> values) {
-  SmallVector<Value *> fields;
-  for (Value *value : values) {
-    const Expr bits = emit(value).asInteger();
-    fields.append({bits.resized(64), emit.int64(bits.bits() / 8)});
-  }
-  return fields;
-}
-
-/// CUDA's vprintf wants the arguments packed, each at its own alignment.
 Value *lowerPrintf(Call &call) {
   SmallVector<Value *> values;
   for (unsigned operand = 1; operand < call.size(); ++operand)
@@ -30,19 +20,18 @@ Value *lowerPrintf(Call &call) {
       else
         throw Unsupported("printf of a structure");
     }
-  if (call.kernel.variant.target != ptxTarget)
-    values = asPrintedValues(call, values);
-  SmallVector<Type *> types;
-  for (const Value *value : values)
-    types.push_back(value->getType());
-  StructType *packed = StructType::get(call.getContext(), types);
-  AllocaInst *buffer = call.variable(packed);
-  buffer->setAlignment(Align(8));
-  for (unsigned i = 0; i < values.size(); ++i)
-    call.store(values[i], call.CreateStructGEP(packed, buffer, i));
+  AllocaInst *buffer = call.variable(ArrayType::get(call.getInt64Ty(), 2 * values.size()));
+  for (const auto [i, value] : enumerate(values)) {
+    const Expr bits = call(value).asInteger();
+    const auto field = [&, first = i * sizeof(PrintedValue)](std::size_t offset) {
+      return call.offsetPointer(buffer, call.int64(first + offset));
+    };
+    call.store(bits.resized(64), field(offsetof(PrintedValue, bits)));
+    call.store(call.int64(bits.bits() / 8), field(offsetof(PrintedValue, size)));
+  }
   return call.primitive(
       Primitive::Print, call.getInt32Ty(),
-      {call.addressOf(call[0]), buffer, call.int32(call.kernel.layout().getTypeAllocSize(packed))});
+      {call.addressOf(call[0]), buffer, call.int32(values.size() * sizeof(PrintedValue))});
 }
 
 Value *lowerAssertFail(Call &call) {

@@ -212,6 +212,8 @@ ModuleDescription describe(Module &module) {
     if (function.isDeclaration())
       continue;
     defined.push_back(&function);
+    if (!function.hasLocalLinkage())
+      description.functions[function.getName().str()] = functionAddress(function);
     if (function.getCallingConv() == CallingConv::SPIR_KERNEL)
       description.kernels.push_back(describeKernel(function));
   }

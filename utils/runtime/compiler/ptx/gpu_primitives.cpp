@@ -56,11 +56,37 @@ Value *callLibdevice(Emitter &emit, CallInst &call) {
   });
 }
 
+Expr headerPointer(Emitter &emit, std::size_t offset) {
+  return emit.load(emit.getPtrTy(),
+                   emit.offsetPointer(emit.kernel.body->getArg(0), emit.int64(offset)));
+}
+
+/// The host formats it, as CUDA's own printf knows neither vectors nor the widths of arguments.
+Value *logPrint(Emitter &emit, Value *format, Value *arguments, const Expr &size) {
+  emit.kernel.code.needsPrintLog = true;
+  const Expr log = headerPointer(emit, offsetof(LaunchHeader, printLog));
+  const auto field = [&](Value *record, std::size_t offset) {
+    return emit.offsetPointer(record, emit.int64(offset));
+  };
+  const Expr bytes = size + sizeof(PrintedValue);
+  const Expr start =
+      emit(emit.CreateAtomicRMW(AtomicRMWInst::Add, field(log, offsetof(PrintLog, usedBytes)),
+                                bytes, {}, AtomicOrdering::Monotonic));
+  const Expr fits = start + bytes <= sizeof(PrintLog::values);
+  emit.onlyIf(fits, [&] {
+    const Expr record = emit.offsetPointer(field(log, offsetof(PrintLog, values)), start);
+    emit.store(format, field(record, offsetof(PrintedValue, bits)));
+    emit.store(size, field(record, offsetof(PrintedValue, size)));
+    emit.CreateMemCpy(field(record, sizeof(PrintedValue)), Align(8), arguments, Align(8), size);
+    // A failed assertion may end the launch before its writes are flushed.
+    intrinsic(emit, Intrinsic::nvvm_membar_sys);
+  });
+  return (~fits).resized(32, /*isSigned=*/true);
+}
+
 /// The first work-item to fail leaves its record for the host, and ends the launch.
 Value *reportAssertion(Emitter &emit, Value *record) {
-  const Expr slot =
-      emit.load(emit.getPtrTy(), emit.offsetPointer(emit.kernel.body->getArg(0),
-                                                    emit.int64(offsetof(LaunchHeader, assertion))));
+  const Expr slot = headerPointer(emit, offsetof(LaunchHeader, assertion));
   const Expr failures = emit.offsetPointer(slot, emit.int64(offsetof(AssertionSlot, failures)));
   Value *earlier = emit.CreateAtomicRMW(AtomicRMWInst::Or, failures, emit.int32(1), {},
                                         AtomicOrdering::Monotonic);
@@ -99,7 +125,7 @@ Value *gpuForm(Emitter &emit, CallInst &call, Primitive primitive) {
   case Primitive::Clock:
     return intrinsic(emit, Intrinsic::nvvm_read_ptx_sreg_clock64);
   case Primitive::Print:
-    return emit.callExternal("vprintf", call.getType(), {pointer(0), operand(1)});
+    return logPrint(emit, operand(0), operand(1), operand(2).resized(64));
   case Primitive::FailAssertion:
     return reportAssertion(emit, operand(0));
   case Primitive::Barrier:

@@ -75,6 +75,19 @@ void CompiledProgram::placeVariables() {
   }
 }
 
+std::uint64_t CompiledProgram::functionAddress(const std::string &name) const {
+  const auto found = module.header.functions.find(name);
+  return found == module.header.functions.end() ? 0 : found->second;
+}
+
+const char *CompiledProgram::constantText(std::uint64_t address) const {
+  for (const Variable &variable : variables())
+    if (const std::uint64_t at = address - variablesAddress() - variable.span.offset;
+        at < variable.initialBytes.size())
+      return &variable.initialBytes[at];
+  return "";
+}
+
 Message<KernelCode> CompiledProgram::compile(std::size_t kernel, const Variant &variant) const {
   const Request request{.kernel = kernels()[kernel].name, .variant = variant};
   try {

@@ -26,11 +26,15 @@ public:
   const std::vector<std::string> &unresolvedImports() const override {
     return module.header.unresolvedImports;
   }
+  std::uint64_t functionAddress(const std::string &name) const override;
   const std::vector<Bytes> &spirv() const override { return modules; }
 
   const std::vector<Variable> &variables() const { return module.header.variables; }
   std::uint64_t variablesAddress() const { return reinterpret_cast<std::uint64_t>(variableMemory); }
   /// `rootArrivals` is a zero that the kernel can reach, if it has a root barrier.
+  /// The string literal at an address. It is taken from the module, since a GPU's memory cannot be
+  /// read once a kernel has trapped.
+  const char *constantText(std::uint64_t address) const;
   PackedArguments pack(const Launch &launch, const KernelCode &code,
                        const void *rootArrivals) const;
 

@@ -1,20 +1,16 @@
 #include "engines/cpu/hooks.h"
 
 #include "engines/common/assertion.h"
+#include "engines/common/printf.h"
 #include "engines/cpu/address.h"
 
 #include <fmt/format.h>
-
-#include <cstdio>
 
 namespace emu {
 namespace {
 
 int print(const Group *, std::uint64_t format, const PrintedValue *arguments, std::uint32_t size) {
-  const std::string line =
-      formatPrintf(reachable<const char>(format), {arguments, size / sizeof *arguments});
-  std::fwrite(line.data(), 1, line.size(), stdout);
-  std::fflush(stdout);
+  printFromKernel(format, {arguments, size / sizeof *arguments}, reachable<const char>);
   return 0;
 }
 

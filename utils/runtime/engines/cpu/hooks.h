@@ -10,6 +10,4 @@ namespace emu {
 /// Null if there is no hook of that name.
 void *findHook(std::string_view name);
 
-std::string formatPrintf(std::string_view format, std::span<const PrintedValue> arguments);
-
 } // namespace emu

@@ -15,7 +15,6 @@ namespace {
 constexpr int processorCountAttribute = 16; // CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT
 constexpr int generationAttribute = 75;     // CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR
 constexpr int sharedBytesAttribute = 97;    // CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN
-constexpr unsigned mappedHostMemory = 3;    // CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP
 constexpr int oldestGeneration = 7;
 constexpr std::uint64_t givenAlignment = 256;
 /// Of shared memory, for the gaps between variables and for group functions.
@@ -38,7 +37,7 @@ public:
              .pageBytes = pages.pageBytes(),
              .virtualBytes = 1ULL << 40};
     gpu.require("cuDeviceTotalMem_v2", &facts.memoryBytes, gpu.device);
-    gpu.require("cuMemHostAlloc", &machine.assertion, sizeof(AssertionSlot), mappedHostMemory);
+    gpu.require("cuMemHostAlloc", &machine.assertion, sizeof(AssertionSlot), Gpu::mappedHostMemory);
     *machine.assertion = {};
   }
 
@@ -99,8 +98,9 @@ private:
   void *allocateUsm(MemoryKind kind, std::uint64_t size, std::uint64_t alignment) {
     const std::uint64_t padded = size + (alignment > givenAlignment ? alignment : 0);
     std::uint64_t start = 0;
-    if (kind == MemoryKind::Device ? gpu.call("cuMemAlloc_v2", &start, padded)
-                                   : gpu.call("cuMemHostAlloc", &start, padded, mappedHostMemory))
+    if (kind == MemoryKind::Device
+            ? gpu.call("cuMemAlloc_v2", &start, padded)
+            : gpu.call("cuMemHostAlloc", &start, padded, Gpu::mappedHostMemory))
       return nullptr;
     void *address = reinterpret_cast<void *>(alignUp(start, std::max(alignment, givenAlignment)));
     const std::lock_guard lock(machine.mutex);

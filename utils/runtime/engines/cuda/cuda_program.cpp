@@ -3,6 +3,7 @@
 #include "core/demangle.h"
 #include "core/finding.h"
 #include "engines/common/assertion.h"
+#include "engines/cuda/print_log.h"
 
 #include <fmt/format.h>
 
@@ -56,6 +57,8 @@ Gpu::Status CudaProgram::launchAndWait(const Launch &launch, const Loaded &kerne
   void *parameter = arguments.block.data();
   static_cast<LaunchHeader *>(parameter)->assertion =
       reinterpret_cast<std::uint64_t>(machine.assertion);
+  PrintLog *log = kernel.code.needsPrintLog ? &printLog(gpu) : nullptr;
+  static_cast<LaunchHeader *>(parameter)->printLog = reinterpret_cast<std::uint64_t>(log);
   {
     // The limit belongs to the function, so it must hold until this launch is queued.
     const std::lock_guard lock(mutex);
@@ -71,7 +74,10 @@ Gpu::Status CudaProgram::launchAndWait(const Launch &launch, const Loaded &kerne
                                        : launchBy("cuLaunchKernel", static_cast<void **>(nullptr)))
       return status;
   }
-  return gpu.call("cuStreamSynchronize", gpu.stream());
+  const Gpu::Status status = gpu.call("cuStreamSynchronize", gpu.stream());
+  if (log)
+    flush(*log, *this);
+  return status;
 }
 
 bool CudaProgram::run(const Launch &launch) {

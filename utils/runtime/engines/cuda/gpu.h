@@ -13,6 +13,8 @@ public:
   using Handle = void *;
   using Status = int;
   static constexpr Status success = 0;
+  /// CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP
+  static constexpr unsigned mappedHostMemory = 3;
 
   /// The first GPU that CUDA_VISIBLE_DEVICES leaves. Throws std::runtime_error if there is none.
   Gpu();

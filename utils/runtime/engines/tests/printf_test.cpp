@@ -1,4 +1,5 @@
-#include "engines/cpu/hooks.h"
+#include "engines/common/printf.h"
+#include "engines/cpu/address.h"
 
 #include <gtest/gtest.h>
 
@@ -14,7 +15,7 @@ PrintedValue printedValue(auto argument) {
 }
 
 std::string printed(const char *format, auto... arguments) {
-  return formatPrintf(format, std::array{printedValue(arguments)...});
+  return formatPrintf(format, std::array{printedValue(arguments)...}, reachable<const char>);
 }
 
 TEST(Printf, FollowsTheFormat) {

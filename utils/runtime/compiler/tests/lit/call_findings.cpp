@@ -1,9 +1,9 @@
 // A call through a wild pointer and a stack overflow are findings, and every check works in a
 // recursive function, in an array of variable size and in the callee of invoke_simd.
 //
-// REQUIRES: emulator && !level_zero_v2_adapter
+// REQUIRES: emulator && level_zero_dev_kit && !level_zero_v2_adapter
 // DEFINE: %{twins} = sh %S/../../../kernel_checks/twins.sh
-// DEFINE: %{flags} = -g -fno-sycl-device-code-split-esimd -Xclang -fsycl-allow-func-ptr
+// DEFINE: %{flags} = %level_zero_options -g -fno-sycl-device-code-split-esimd -Xclang -fsycl-allow-func-ptr
 // RUN: %{build} %{flags} -O0 -o %t.O0.out
 // RUN: %{run} %{twins} %t.O0.out 2>&1 | FileCheck %s
 // RUN: %{run} env -u SYCL_EMU_SEED SYCL_EMU_OPTIMISE=1 %{twins} %t.O0.out 2>&1 | FileCheck %s
@@ -14,6 +14,9 @@
 
 #include <suite/esimd.hpp>
 
+#include <level_zero/ze_api.h>
+#include <sycl/backend.hpp>
+#include <sycl/ext/oneapi/backend/level_zero.hpp>
 #include <sycl/ext/oneapi/experimental/invoke_simd.hpp>
 
 namespace oneapi = sycl::ext::oneapi::experimental;
@@ -92,6 +95,22 @@ int main(int argc, char **argv) {
   // CHECK-LABEL: twins other-type
   // CHECK: error: undefined-behaviour: call through a pointer to a function that has another type
   twins.add("other-type", [](int fault) { callAt(fault, 1); });
+
+  // CHECK-LABEL: twins from-level-zero
+  // CHECK: error: undefined-behaviour: call through a null pointer
+  twins.add("from-level-zero", [](int fault) {
+    const auto bundle = sycl::get_kernel_bundle<sycl::bundle_state::executable>(
+        suite::queue().get_context(), {sycl::get_kernel_id<class Named>()});
+    void *address = nullptr;
+    zeModuleGetFunctionPointer(sycl::get_native<sycl::backend::ext_oneapi_level_zero>(bundle)[0],
+                               fault ? "absent" : "_Z4samei", &address);
+    int *result = sycl::malloc_shared<int>(1, suite::queue());
+    suite::queue()
+        .single_task<class Named>([=] { *result = reinterpret_cast<int (*)(int)>(address)(7); })
+        .wait();
+    if (*result != 7)
+      std::exit(1);
+  });
 
   // CHECK-LABEL: twins overflow
   // CHECK: error: device-limit: stack overflow

@@ -132,8 +132,10 @@ bool checkBounds(Group *group, std::uint32_t siteIndex, std::uint64_t address, s
   const Site &site = group->grid.kernel.code.sites[siteIndex];
   std::optional<KernelObject> object =
       site.privateBytes > 0 ? KernelObject{"private variable", root, site.privateBytes}
-: objectNamedBy(*group, root);
+                            : objectNamedBy(*group, root);
   bool rootNamesIt = object.has_value();
+  if (!rootNamesIt)
+    object = objectHit(*group, site, address);
   if (object && object->usm && object->usm->kind == MemoryKind::Virtual)
     if (std::optional<KernelObject> pieces = piecesHit(*group, site, address, size)) {
       object = std::move(pieces);

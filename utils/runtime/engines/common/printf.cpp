@@ -1,6 +1,5 @@
 // OpenCL C's printf: the C library's, plus vectors such as %v4hlf.
-#include "engines/cpu/address.h"
-#include "engines/cpu/hooks.h"
+#include "engines/common/printf.h"
 
 #include <cstdio>
 
@@ -34,12 +33,12 @@ template <typename T> std::string formatted(const std::string &conversion, T val
 }
 
 std::string convert(const std::string &flags, std::string_view length, char type,
-                    ArgumentReader &arguments) {
+                    ArgumentReader &arguments, const TextReader &textAt) {
   const auto isOneOf = [&](std::string_view types) { return types.find(type) != types.npos; };
   if (isOneOf("aAeEfFgG"))
     return formatted(flags + type, std::bit_cast<double>(arguments.nextUnsigned()));
   if (type == 's') {
-    const char *text = reachable<const char>(arguments.nextUnsigned());
+    const char *text = textAt(arguments.nextUnsigned());
     return formatted(flags + type, text ? text : "(null)");
   }
   if (type == 'p')
@@ -57,7 +56,8 @@ std::string convert(const std::string &flags, std::string_view length, char type
 
 } // namespace
 
-std::string formatPrintf(std::string_view format, std::span<const PrintedValue> values) {
+std::string formatPrintf(std::string_view format, std::span<const PrintedValue> values,
+                         const TextReader &textAt) {
   ArgumentReader arguments(values);
   const auto takeUpTo = [&](std::size_t end) {
     const std::string_view taken = format.substr(0, end);
@@ -79,10 +79,17 @@ std::string formatPrintf(std::string_view format, std::span<const PrintedValue> 
     const std::string_view length = takeAny("hljztL");
     for (const char type : takeUpTo(1))
       for (int i = 0; i < std::min(elements, 16); ++i)
-        text += (i > 0 ? "," : "") + convert(flags, length, type, arguments);
+        text += (i > 0 ? "," : "") + convert(flags, length, type, arguments, textAt);
     text += takeUpTo(format.find('%'));
   }
   return text;
+}
+
+void printFromKernel(std::uint64_t format, std::span<const PrintedValue> values,
+                     const TextReader &textAt) {
+  const std::string text = formatPrintf(textAt(format), values, textAt);
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
 }
 
 } // namespace emu
