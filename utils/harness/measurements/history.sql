@@ -5,7 +5,7 @@ CREATE TEMP VIEW numbers AS
   SELECT n FROM each;
 BEGIN;
 INSERT INTO runs SELECT n, n, 1.4e9 + n * 3600, '2025.3.2', printf('%040x', n),
-  'base', '', n, 'opencl:cpu' FROM numbers;
+  'base', '', n, 'opencl:cpu', '', '', '', '{}' FROM numbers;
 INSERT INTO series SELECT n, n || '.cpp', 'opencl:cpu', 0, 10000 * (n % 100 != 1) FROM numbers
   LIMIT 1000;
 INSERT INTO signatures VALUES (1, 'got N, expected N');

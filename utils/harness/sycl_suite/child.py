@@ -11,13 +11,19 @@ from sycl_suite import locations, result_file
 from sycl_suite.errors import UsageError
 from sycl_suite.model import Run
 
-_START = "import sys; sys.path[0] = sys.argv.pop(1); import sycl_suite.__main__"
+_START = """import runpy, sys
+sys.path[0] = sys.argv.pop(1)
+runpy.run_module(sys.argv.pop(1), run_name="__main__")""".replace("\n", "; ")
 
 
 def command(*arguments: object) -> list[str]:
+    return module("sycl_suite", *arguments)
+
+
+def module(name: str, *arguments: object) -> list[str]:
     bytecode = ["-X", f"pycache_prefix={sys.pycache_prefix}"] if sys.pycache_prefix else []
     python = [sys.executable, *bytecode, "-c", _START, str(locations.PACKAGE.parent)]
-    return [*python, *map(str, arguments)]
+    return [*python, name, *map(str, arguments)]
 
 
 def options(**values: object) -> list[str]:

@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,11 @@ _DEEPEST = 20_000
 # CI services check out a detached head, and name the branches in these.
 _TARGET_VARIABLES = ("GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "CHANGE_TARGET")
 _BRANCH_VARIABLES = ("GITHUB_HEAD_REF", "CI_COMMIT_REF_NAME", "BRANCH_NAME")
+_SUBJECT_LENGTH = 100
+_REMOTE = re.compile(
+    r"(?:(?:https?|ssh|git)://)?(?:.*@)?(?P<host>[\w-]+(?:\.[\w-]+)+)(?::\d+/|[:/])"
+    r"(?P<path>[\w./~+-]+?)(?:\.git)?/?"
+)
 _USUAL_BASES = ("HEAD", "main", "master", "sycl", "trunk", "develop")
 
 
@@ -29,6 +35,30 @@ def _ask(*words: str, folder: Path | None = None) -> str:
 
 def current_revision() -> str:
     return _ask("describe", "--always", "--abbrev=40", "--exclude=*", f"--dirty={CHANGED}")
+
+
+def describe(revision: str, folders: Iterable[Path]) -> tuple[str, str]:
+    """Its subject and its page on the web, from the first of these repositories that has it."""
+    commit = revision.removesuffix(CHANGED)
+    for folder in folders if re.fullmatch(r"[0-9a-f]{7,64}", commit) else ():
+        if subject := _ask("log", "-1", "--format=%s", commit, "--", folder=folder):
+            home = web_page(_ask("ls-remote", "--get-url", folder=folder))
+            return subject[:_SUBJECT_LENGTH], home and f"{home}/commit/{commit}"
+    return "", ""
+
+
+def web_page(remote: str) -> str:
+    """Of a repository, without the name or the token with which it is fetched."""
+    found = _REMOTE.fullmatch(remote)
+    return f"https://{found['host']}/{found['path']}" if found else ""
+
+
+def is_unedited(path: Path) -> bool | None:
+    """Whether the file or folder is as it was committed; None outside a repository."""
+    folder = path if path.is_dir() else path.parent
+    if not _ask("ls-files", "--", f":(literal){path}", folder=folder):
+        return None
+    return not _ask("status", "--porcelain", "--", f":(literal){path}", folder=folder)
 
 
 def files_like(pattern: str) -> list[Path]:

@@ -15,6 +15,8 @@ import lit.Test
 
 from sycl_suite import git, locations
 from sycl_suite.devices.device import Device
+from sycl_suite.diagnosis import after_run
+from sycl_suite.diagnosis.inquiry import Effort
 from sycl_suite.dialect import discovery, script
 from sycl_suite.dialect.config import Mode, is_intel_llvms_tree, set_defaults
 from sycl_suite.dialect.script import Script
@@ -46,6 +48,7 @@ def configure(config: Any, lit_config: Any, source_root: str) -> None:
     params = lit_config.params
     try:
         current = session.start(_options(params), "--param sycl_devices=")
+        Effort(params.get("experiments", Effort.CHEAP))
         run = current.run
         run.revision = params.get("revision") or git.current_revision()
         run.baseline = params.get("baseline", "")
@@ -150,6 +153,9 @@ class SyclTest(lit.formats.FileBasedTest):  # type: ignore[misc]
             result = execute(current, referee, test.script, test.device, xfail=bool(test.xfails))
         except UsageError as error:
             return lit.Test.Result(lit.Test.UNRESOLVED, f"{error}\n")
+        if after_run.needs_it(result):
+            effort = Effort(lit_config.params.get("experiments", Effort.CHEAP))
+            after_run.diagnose(current, referee, test.script, result, effort)
         logs = [f"Attempt {n}: {a.outcome}\n{a.log}" for n, a in enumerate(result.attempts, 1)]
         text = "\n".join([terminal.describe(result, with_output=False), *logs])
         return lit.Test.Result(_CODES[result.verdict], text)

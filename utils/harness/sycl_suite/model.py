@@ -17,6 +17,7 @@ LACKS = "needs what the emulator lacks: "
 FAULTY = "cannot run as it is written"
 #: How the signature of one of the emulator's findings starts.
 FINDING_START = "sycl-emu: error"
+EXCEPTION_START = "exception: "
 #: The signature of a program whose later cases never ran.
 STOPPED = "the program stopped before its last case"
 
@@ -121,6 +122,11 @@ class Failure:
         befell = self.signature.startswith((FINDING_START, STOPPED))
         return bool(self.case) and self.outcome is Outcome.FAIL and not befell
 
+    @property
+    def is_exception(self) -> bool:
+        """Whether it is one that a case let escape."""
+        return self.is_message and self.signature.startswith(EXCEPTION_START)
+
     def __str__(self) -> str:
         return f"{self.case}: {self.signature}" if self.case else self.signature
 
@@ -191,6 +197,11 @@ class Result:
     finished: float = field(default_factory=time.time)
     #: A digest of the test's sources, which tells whether it was edited. Empty if not known.
     edition: str = ""
+    #: The layer of the stack that the evidence points to, or "undetermined"; and that evidence.
+    layer: str = ""
+    evidence: list[str] = field(default_factory=list)
+    #: What is known of the same failure on other devices.
+    elsewhere: str = ""
 
     @property
     def outcome(self) -> Outcome:
@@ -203,6 +214,12 @@ class Result:
     @property
     def signature(self) -> str:
         return self.causes[0].signature if self.causes else ""
+
+    @property
+    def failing_attempt(self) -> Attempt | None:
+        """The first that shows the first cause."""
+        shows = (a for cause in self.causes[:1] for a in self.attempts if cause in a.failure_set)
+        return next(shows, None)
 
     @property
     def label(self) -> str:
@@ -232,7 +249,13 @@ class Run:
     started: float = field(default_factory=time.time)
     #: The toolchain's version, such as 2025.3.2.
     toolchain: str = ""
+    #: Where the toolchain was, and a digest of each component of the stack.
+    prefix: str = ""
+    components: dict[str, str] = field(default_factory=dict)
     revision: str = ""
+    #: The first line of the revision's message, and its page on the web.
+    subject: str = ""
+    link: str = ""
     #: The revision whose failures are `preexisting`.
     baseline: str = ""
     role: Role = Role.BASE
@@ -249,6 +272,7 @@ class Run:
     only: str = ""
     #: The made-up machine that the user asked the emulator for. So is such a run.
     topology: str = ""
+    emulator_options: str = ""
     shard: Shard | None = None
     #: Every test chosen, before sharding, so that a merge can tell which are missing.
     tests: list[str] = field(default_factory=list)

@@ -67,6 +67,8 @@ def _build(kind: Any, value: Any) -> Any:
     """`value` as the model's type `kind`. Fields from a later release are passed over."""
     if isinstance(kind, types.UnionType):
         return None if value is None else _build(kind.__args__[0], value)
+    if typing.get_origin(kind) is dict:
+        return {key: _build(kind.__args__[1], item) for key, item in _build(dict, value).items()}
     if isinstance(kind, types.GenericAlias):
         return [_build(kind.__args__[0], item) for item in _build(list, value)]
     if isinstance(kind, type) and is_dataclass(kind):

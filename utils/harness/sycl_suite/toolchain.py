@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from sycl_suite import locations
+from sycl_suite import git, locations
 from sycl_suite.errors import UsageError
 from sycl_suite.model import release_of
 
@@ -19,6 +19,7 @@ _COMPILERS = ("icpx", "clang++")
 VERSION_FILE = "toolchain-version"
 #: The newest release on which the suite's known issues have been checked.
 PINNED_RELEASE = "2025.3.2"
+RELEASE = re.compile(r"\d{4}(\.\d+)+")
 _CRT = "lib/{}libsycl-crt.*"
 
 
@@ -56,12 +57,17 @@ class Toolchain:
             return record.name.split("-")[3]
         if (label := self.prefix / VERSION_FILE).is_file():
             return label.read_text().strip()
+        return version_in(self.banner)
+
+    @cached_property
+    def banner(self) -> str:
+        """What the compiler says of its version."""
         if not self.compiler:
             return ""
         command = [str(self.compiler), "--version"]
         env = self.environment(os.environ)
         banner = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
-        return version_in(banner.stdout.partition("\nTarget:")[0])
+        return banner.stdout.partition("\nTarget:")[0].strip()
 
     def environment(self, base: Mapping[str, str]) -> dict[str, str]:
         """`base`, with this toolchain's programs and libraries found first."""
@@ -87,6 +93,12 @@ def version_in(banner: str) -> str:
     return f"{number[0]}+{next(filter(None, build.groups()))}" if build else number[0]
 
 
+def commit_page(banner: str) -> str:
+    """A build of clang names its repository and its commit."""
+    found = re.search(r"\((\S+) ([0-9a-f]{40})\)", banner)
+    return f"{home}/commit/{found[2]}" if found and (home := git.web_page(found[1])) else ""
+
+
 def rank(version: str) -> tuple[int, ...]:
     """Releases go by their year. A build of intel/llvm does not, and counts as newer than all."""
     numbers = tuple(map(int, re.findall(r"\d+", release_of(version))))
@@ -98,7 +110,7 @@ def prepend(env: dict[str, str], variable: str, folders: Iterable[Path]) -> None
     env[variable] = os.pathsep.join(dict.fromkeys(filter(None, entries)))
 
 
-def add_argument(parser: argparse.ArgumentParser) -> None:
+def add_argument(parser: argparse._ActionsContainer) -> None:
     parser.add_argument(
         "--toolchain",
         metavar="VERSION|PREFIX",
@@ -112,7 +124,7 @@ def resolve(name: str | None) -> Toolchain:
     name = name or os.environ.get("SYCL_SUITE_TOOLCHAIN")
     if not name:
         return _default()
-    if re.fullmatch(r"\d{4}(\.\d+)+", name):
+    if RELEASE.fullmatch(name):
         return _release(name)
     if not (Path(name) / "lib").is_dir():
         raise UsageError(

@@ -89,7 +89,7 @@ def _restore(entry: cache.Entry, product: Path | None) -> bool:
 def _run_quickly(plan: Plan, argv: list[str], runner: Runner) -> tuple[Completed | None, set[str]]:
     """Runs the driver's jobs itself. Also returns what the precompiled headers were made from."""
     precompiled: set[str] = set()
-    if not any(map(host_pass.is_host_pass, plan.jobs)) or _is_script(argv[0]):
+    if not any(map(host_pass.is_host_pass, plan.jobs)) or is_script(argv[0]):
         return None, precompiled
     level_given = any(word.startswith("-O") for word in argv)
     messages = plan.warnings
@@ -110,7 +110,7 @@ def _run_quickly(plan: Plan, argv: list[str], runner: Runner) -> tuple[Completed
     return Completed(0, messages), precompiled
 
 
-def _is_script(program: str) -> bool:
+def is_script(program: str) -> bool:
     """A wrapper around the driver may do more than its jobs show."""
     with open(program, "rb") as file:
         return file.read(2) == b"#!"

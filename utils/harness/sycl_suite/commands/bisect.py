@@ -103,7 +103,7 @@ class _Trials:
             toolchain=toolchain, devices=args.device, timeout=args.timeout, repeat=self.runs
         )
         try:
-            run = child.run([*options, "--", args.test], case=args.case)
+            run = child.run([*options, "--experiments=none", "--", args.test], case=args.case)
         except UsageError as error:
             return None, f"cannot be tested: {error}"
         return self._state(run)

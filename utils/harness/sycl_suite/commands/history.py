@@ -45,7 +45,7 @@ def _describe(history: History, issues: list[known_issues.KnownIssue], count: in
     rates = history.rates
     yield f"Flakes: fails {rates.failing}; again {rates.failing_again}; hangs {rates.hanging}"
     for change in history.changes()[:_SHOWN]:
-        yield f"{'Mended' if change.after.works else 'Broke'} {change}"
+        yield f"{'Mended' if change.after.works else 'Broke'} {change} {change.after.link}".rstrip()
     clean = history.clean_runs()
     for issue in issues:
         if issue.applies(history.test, history.device, entries[0].toolchain):

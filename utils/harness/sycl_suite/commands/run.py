@@ -7,6 +7,8 @@ import signal
 import sys
 
 from sycl_suite import git, sources
+from sycl_suite.diagnosis import after_run
+from sycl_suite.diagnosis.inquiry import Effort
 from sycl_suite.dialect.config import Mode
 from sycl_suite.dialect.script import Script
 from sycl_suite.errors import AbsentDeviceError, InfrastructureError, UsageError
@@ -34,12 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--shard", type=selection.parse_shard, metavar="I/N", help="the Ith of N parts, from 1"
     )
-    parser.add_argument(
-        "--inject",
-        default="",
-        metavar="FAULT[:PROBABILITY]",
-        help="plant a fault in the reference runtime; sycl-emu --list-faults names them",
-    )
+    arguments.add_emulator(parser)
     parser.add_argument(
         "--test-mode",
         type=Mode,
@@ -70,10 +67,11 @@ def _add_daily_loop(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--fail-fast", action="store_true", help="stop once a result blocks")
     group.add_argument("--show-output", action="store_true", help="print what every test printed")
     group.add_argument(
-        "--emulator-options",
-        default="",
-        metavar="OPTIONS",
-        help="of sycl-emu, as in --emulator-options='--checks memory,api'",
+        "--experiments",
+        type=Effort,
+        choices=list(Effort),
+        default=Effort.CHEAP,
+        help="to find the layer of a failure that blocks (default: those that build nothing)",
     )
 
 
@@ -164,8 +162,10 @@ def _run_tests(
             run.results.append(result)
             progress.update(result, with_output=args.show_output)
             if args.fail_fast and result.verdict.blocks:
-                return
-    run.complete = True
+                break
+        else:
+            run.complete = True
+    after_run.diagnose_all(current, referee, scripts, args.experiments, args.jobs)
 
 
 def _announce(current: Session, tests: int) -> None:

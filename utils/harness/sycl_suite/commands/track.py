@@ -24,6 +24,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_test(parser)
     parser.add_argument("--reason", default="", help="whose fault it is (default: the signature)")
     parser.add_argument("--link", default="", metavar="URL", help="where it is reported")
+    parser.add_argument("--owner", default="", metavar="NAME", help="who answers for it")
+    parser.add_argument(
+        "--expires",
+        type=known_issues.expiry,
+        metavar="DATE",
+        help="after this day, as 2030-12-31, `stale` lists it",
+    )
     database.add_argument(parser)
     known_issues.add_argument(parser)
 
@@ -81,6 +88,8 @@ def _issues(
             seed=seed,
             since=day(first.finished),
             link=args.link,
+            owner=args.owner,
+            expires=args.expires or "",
         )
 
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from sycl_suite.devices import listing, names
+from sycl_suite.devices import listing, loading, names
 from sycl_suite.devices.device import Device, Launcher
 from sycl_suite.devices.listing import Listed
 from sycl_suite.devices.names import DeviceName
@@ -78,14 +78,14 @@ def _probe(launcher: Launcher, env: Mapping[str, str]) -> Device:
             raise UsageError(
                 f"device {name.text} asks for Level Zero adapter {name.adapter}, but the toolchain "
                 f"runs adapter {found[0].adapter}. Is the other missing, or UR_ADAPTERS_FORCE_LOAD "
-                "set?"
+                "set?" + "".join(f"\n{line}" for line in loading.failures(launcher, env))
             )
         gpus = sum((each.backend, each.kind) == (name.backend, "gpu") for each in siblings)
         return Device(launcher, listing.in_common(found), gpus)
     present = ", ".join(device.name.text for device in _real_devices(env)) or "none"
     raise AbsentDeviceError(
         f"device {name.text} is absent from this machine (real devices found: {present})"
-        + "".join(f"\n{line}" for line in complaints),
+        + "".join(f"\n{line}" for line in [*loading.failures(launcher, env), *complaints]),
         name.text,
     )
 

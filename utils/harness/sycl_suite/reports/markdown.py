@@ -13,7 +13,8 @@ _CELL_LENGTH = 400
 def render(run: Run) -> str:
     results = summary.noteworthy(run)
     parts = [f"## sycl-suite: {summary.headline(run)}", summary.tally(run)]
-    parts += map(_text, [summary.setting(run), *summary.remarks(run)])
+    link = summary.safe_link(run.link) and f" ([the commit]({run.link}))"
+    parts += [text(summary.setting(run)) + link, *map(text, summary.remarks(run))]
     if results:
         head = "| Verdict | Test | Device | Why |\n|---|---|---|---|\n"
         parts.append(head + _within_limit([_row(result) for result in results]))
@@ -30,20 +31,34 @@ def _within_limit(pieces: list[str]) -> str:
     return "\n".join(pieces)
 
 
-def _text(text: str) -> str:
-    """`text` on one line, with nothing that Markdown or HTML would act on."""
-    line = " ".join(summary.printable(text).split())[:_CELL_LENGTH]
+def text(words: str) -> str:
+    """`words` on one line, with nothing that Markdown or HTML would act on."""
+    line = " ".join(summary.printable(words).split())[:_CELL_LENGTH]
     return re.sub(r"[\\`*_{}\[\]<>&|~#@!$]", lambda found: f"&#{ord(found[0])};", line)
 
 
 def _row(result: Result) -> str:
     verdict = f"**{result.verdict}**" if result.verdict.blocks else result.verdict
-    why = "<br>".join(map(_text, [result.reason or result.advice, *summary.causes(result)[:1]]))
-    return f"| {verdict} | {_text(result.test)} | {_text(result.device)} | {why} |"
+    why = "<br>".join(map(text, [result.reason or result.advice, *summary.causes(result)[:1]]))
+    return f"| {verdict} | {text(result.test)} | {text(result.device)} | {why} |"
 
 
 def _details(result: Result) -> str:
-    body = terminal.describe(result)
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", body)), default=0))
-    title = f"{result.verdict}: {_text(result.label)}"
-    return f"<details><summary>{title}</summary>\n\n{fence}text\n{body}\n{fence}\n\n</details>"
+    title, body = f"{result.verdict}: {text(result.label)}", block(terminal.describe(result))
+    return f"<details><summary>{title}</summary>\n\n{body}\n\n</details>"
+
+
+def block(body: str, language: str = "text") -> str:
+    fence = _backticks(body, 3)
+    return f"{fence}{language}\n{summary.printable(body).rstrip()}\n{fence}"
+
+
+def code(words: str) -> str:
+    """Unlike `text`, it stays readable where Markdown is not rendered, as in a title."""
+    line = " ".join(summary.printable(words).split())[:_CELL_LENGTH]
+    fence, space = _backticks(line, 1), " " * ("`" in line)
+    return f"{fence}{space}{line}{space}{fence}"
+
+
+def _backticks(content: str, fewest: int) -> str:
+    return "`" * max(fewest, 1 + max(map(len, re.findall("`+", content)), default=0))

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from sycl_suite.model import (
     LACKS,
     NO_DEVICE,
-    Attempt,
     ExitStatus,
     Outcome,
     Result,
@@ -16,7 +15,7 @@ from sycl_suite.model import (
     day,
 )
 from sycl_suite.statistics import Rate, chance_of_so_many
-from sycl_suite.tracker.entries import short
+from sycl_suite.tracker.entries import titled
 from sycl_suite.verdicts import signatures
 
 _SHOWN_CAUSES = 3
@@ -71,8 +70,14 @@ def with_gap(run: Run) -> list[Result]:
 
 
 def setting(run: Run) -> str:
-    facts = {"revision": short(run.revision), "toolchain": run.toolchain, "injected": run.inject}
+    revision = titled(run.revision, run.subject)
+    facts = {"revision": revision, "toolchain": run.toolchain, "injected": run.inject}
     return ", ".join([*(f"{k} {v}" for k, v in facts.items() if v), day(run.started)])
+
+
+def safe_link(link: str) -> str:
+    """Or nothing: a result file may hold anything in its place."""
+    return link if re.fullmatch(r"https://[\w./:%~+-]+", link) else ""
 
 
 def remarks(run: Run) -> list[str]:
@@ -101,6 +106,10 @@ def facts(result: Result) -> list[tuple[str, str]]:
     if result.causes:
         since = f", since {result.since}" if result.since else ""
         listed.append(("tracked", f"yes{since}" if result.tracked else "no, this is new"))
+    if result.elsewhere:
+        listed.append(("elsewhere", result.elsewhere))
+    if result.layer:
+        listed += [("layer", result.layer), *(("evidence", each) for each in result.evidence)]
     if result.reproduce and result.verdict.noteworthy:
         listed.append(("reproduce", result.reproduce))
     if result.advice:
@@ -108,15 +117,9 @@ def facts(result: Result) -> list[tuple[str, str]]:
     return listed
 
 
-def failing_attempt(result: Result) -> Attempt | None:
-    """The attempt that shows the result's cause."""
-    shows = (a for cause in result.causes[:1] for a in result.attempts if cause in a.failure_set)
-    return next(shows, None)
-
-
 def causes(result: Result) -> list[str]:
     """The first few causes in the test's own words, with the values that signatures leave out."""
-    attempt, lines = failing_attempt(result), []
+    attempt, lines = result.failing_attempt, []
     for cause in result.causes[:_SHOWN_CAUSES]:
         words = cause.message.strip()[:500] or cause.signature
         if cause.signature == signatures.TIMED_OUT and attempt and attempt.time_limit:

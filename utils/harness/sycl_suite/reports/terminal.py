@@ -76,8 +76,8 @@ def describe(result: Result, *, with_output: bool = True) -> str:
     lines = [result.reason] if result.reason else []
     if result.verdict is Verdict.KNOWN and not result.advice:
         return summary.printable(result.reason)
-    lines += [f"{name + ':':<11}{value}" for name, value in summary.facts(result)]
-    attempt = summary.failing_attempt(result)
+    lines += [f"{name + ':':<10} {value}" for name, value in summary.facts(result)]
+    attempt = result.failing_attempt
     if attempt and with_output and result.verdict is not Verdict.KNOWN:
         printed = (line for line in attempt.output.splitlines() if not line.endswith(": pass"))
         for text in ("\n".join(printed), attempt.diagnostics):

@@ -28,7 +28,7 @@ def add_paths(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_full(parser: argparse.ArgumentParser) -> None:
+def add_full(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--full", action="store_true", help="every case, not the pre-commit sample")
 
 
@@ -41,13 +41,7 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
     )
     toolchain.add_argument(parser)
     add_full(parser)
-    parser.add_argument(
-        "--seed",
-        type=seed,
-        metavar="N",
-        help="for test data and schedules; -N leaves the emulator's schedule free "
-        "(default: the baseline's, or a new one)",
-    )
+    add_seed(parser)
     add_timeout(parser)
     parser.add_argument(
         "--build-timeout",
@@ -63,6 +57,31 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
     add_jobs(parser)
 
 
+def add_seed(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--seed",
+        type=seed,
+        metavar="N",
+        help="for test data and schedules; -N leaves the emulator's schedule free "
+        "(default: the baseline's, or a new one)",
+    )
+
+
+def add_emulator(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--inject",
+        default="",
+        metavar="FAULT[:PROBABILITY]",
+        help="plant a fault in the reference runtime; sycl-emu --list-faults names them",
+    )
+    parser.add_argument(
+        "--emulator-options",
+        default="",
+        metavar="OPTIONS",
+        help="of sycl-emu, as in --emulator-options='--checks memory,api'",
+    )
+
+
 def add_jobs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-j",
@@ -71,6 +90,16 @@ def add_jobs(parser: argparse.ArgumentParser) -> None:
         default=default_jobs(),
         metavar="N",
         help="tests at a time (default: one for each core)",
+    )
+
+
+def add_budget(parser: argparse.ArgumentParser, default: int) -> None:
+    parser.add_argument(
+        "--seconds",
+        type=seconds,
+        default=default,
+        metavar="N",
+        help=f"how long to spend on reducing it (default: {default})",
     )
 
 

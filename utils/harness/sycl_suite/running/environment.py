@@ -69,3 +69,8 @@ def for_tests(toolchain: Toolchain, runtime: Path | None) -> dict[str, str]:
     prepend(env, "PATH", [runtime / "bin"] if runtime else [])
     env["PATH"] += os.pathsep + str(toolchain.tools)
     return env
+
+
+def moved_to(toolchain: Toolchain, env: Mapping[str, str]) -> dict[str, str]:
+    """A run's variables, with another toolchain in front of its own."""
+    return toolchain.environment({n: v for n, v in env.items() if n not in ("ICPXCFG", "ICXCFG")})

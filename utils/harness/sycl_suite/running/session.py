@@ -7,6 +7,7 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -20,7 +21,7 @@ from sycl_suite.dialect.script import Script
 from sycl_suite.dialect.slots import Slot
 from sycl_suite.errors import UsageError
 from sycl_suite.model import Run
-from sycl_suite.running import emulator_options, environment
+from sycl_suite.running import components, emulator_options, environment
 from sycl_suite.sources.source import Source
 from sycl_suite.toolchain import Toolchain
 
@@ -194,15 +195,19 @@ def start(options: Options, devices_option: str = "--devices ") -> Session:
     if options.case:
         env.pop("SYCL_SUITE_CASE", None)
         env["SYCL_SUITE_CASE_PATTERN"] = options.case
-    if options.test_mode is Mode.BUILD_ONLY and wanted:
-        devices = [stand_in(name, prefix) for name in wanted]
-    else:
-        devices = discovery.find(wanted, prefix, env)
+    with ThreadPoolExecutor() as meanwhile:
+        digests = meanwhile.submit(components.of_run, chosen, prefix, env)
+        if options.test_mode is Mode.BUILD_ONLY and wanted:
+            devices = [stand_in(name, prefix) for name in wanted]
+        else:
+            devices = discovery.find(wanted, prefix, env)
     sources.current().check_run(map(targets.triple, devices), full=options.full)
     if options.inject:
         devices = _injectable(devices, options, env)
     run = Run(
         toolchain=chosen.version,
+        prefix=str(chosen.prefix),
+        components=digests.result(),
         devices=[device.name.text for device in devices],
         seed=random.randrange(1, 10**6) if options.seed is None else options.seed,
         full=options.full,
@@ -210,6 +215,7 @@ def start(options: Options, devices_option: str = "--devices ") -> Session:
         only="" if options.test_mode is Mode.FULL else options.test_mode.value,
         case=options.case or os.environ.get("SYCL_SUITE_CASE", ""),
         topology=env.get("SYCL_EMU_TOPOLOGY", ""),
+        emulator_options=options.emulator_options,
     )
     if run.case and not options.case:
         print(f"sycl-suite: SYCL_SUITE_CASE is set: only '{run.case}' runs", file=sys.stderr)

@@ -1,6 +1,8 @@
 """A pool of forked workers, each of which supervises one command at a time."""
 
 import multiprocessing
+import signal
+import time
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -36,7 +38,10 @@ class _Worker(Generic[Task, Value]):
         self.task = 0
         fork = multiprocessing.get_context("fork")
         self.process = fork.Process(target=self._serve, args=(theirs, tasks, work))
+        # Until the worker has its own handler, it would lose the signal that stops it.
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
         self.process.start()
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
         theirs.close()
 
     def assign(self, task: int) -> None:
@@ -52,6 +57,7 @@ class _Worker(Generic[Task, Value]):
         self, pipe: Connection, tasks: Sequence[Task], work: Callable[[Task], Iterable[Value]]
     ) -> None:
         tree.become_supervisor()
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
         self.pipe.close()
         while True:
             task = tasks[pipe.recv()]
@@ -68,7 +74,10 @@ class _Worker(Generic[Task, Value]):
 
 
 def run(
-    tasks: Sequence[Task], work: Callable[[Task], Iterable[Value]], jobs: int
+    tasks: Sequence[Task],
+    work: Callable[[Task], Iterable[Value]],
+    jobs: int,
+    deadline: float | None = None,
 ) -> Iterator[Value | Lost[Task]]:
     """Starts the tasks in order, and yields each value as soon as a worker has it."""
     waiting = deque(range(len(tasks)))
@@ -79,7 +88,9 @@ def run(
                 worker = _Worker(tasks, work)
                 busy[worker.pipe] = worker
                 worker.assign(waiting.popleft())
-            for pipe in wait([worker.pipe for worker in busy.values()]):
+            if (left := deadline and deadline - time.monotonic()) is not None and left <= 0:
+                return
+            for pipe in wait([worker.pipe for worker in busy.values()], left):
                 worker = busy[pipe]
                 try:
                     message = worker.pipe.recv()
@@ -108,3 +119,16 @@ def run_all(
         if isinstance(value, Lost):
             raise InfrastructureError(f"a worker was killed (status {value.exit_code})")
         yield value
+
+
+def run_until(
+    deadline: float, tasks: Sequence[Task], work: Callable[[Task], Iterable[Value]], jobs: int
+) -> Iterator[Value]:
+    """Like `run`, for work of which any part may be missing. The clock is `time.monotonic`."""
+    return (value for value in run(tasks, work, jobs, deadline) if not isinstance(value, Lost))
+
+
+def alone(work: Callable[[], Value]) -> Value:
+    """For a command that is no worker itself."""
+    [value] = run_all([None], lambda _: [work()], 1)
+    return value

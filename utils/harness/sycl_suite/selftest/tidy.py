@@ -10,7 +10,7 @@ from sycl_suite import locations, runtime, toolchain
 from sycl_suite.locations import ROOT
 from sycl_suite.model import Outcome
 from sycl_suite.running.scheduler import default_jobs
-from sycl_suite.selftest import sources
+from sycl_suite.selftest import sources, tools
 from sycl_suite.selftest.tally import Tally
 from sycl_suite.verdicts import known_issues
 
@@ -25,11 +25,17 @@ def run(tally: Tally) -> None:
     united = {file for unit in built for file in _included_sources(unit)}
     units = sorted(built | (set(sources.ending_in(".cpp")) - united - _refused_by(chosen.version)))
     headers = [*sources.ending_in(".h", ".hpp")]
-    context = str(chosen) + _CHECKS.read_text()
+    upstream, test_flags = tools.program("clang-tidy"), _test_flags(chosen.prefix, tree)
+    context = f"{chosen} {upstream} {_CHECKS.read_text()}"
     clean = locations.cache_dir() / "tidy"
     clean.mkdir(parents=True, exist_ok=True)
     flags = (chosen.prefix / "bin/x86_64-conda-linux-gnu-icpx.cfg").read_text().split()
-    flags += ["-Wno-everything", f"-resource-dir={next(chosen.prefix.glob('lib/clang/*'))}"]
+    flags += ["-Wno-everything"]
+
+    def tidy(program: Path, unit: Path, *how: str) -> subprocess.CompletedProcess[str]:
+        command = [str(program), "--quiet", f"--config-file={_CHECKS}", str(unit)]
+        command += [*(f"--extra-arg={flag}" for flag in flags), *how]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
 
     def is_clean(unit: Path) -> bool:
         text = "".join(file.read_text() for file in _included_sources(unit) or [unit])
@@ -38,12 +44,11 @@ def run(tally: Tally) -> None:
         # Tests of diagnostics do not compile, on purpose.
         if marker.exists() or "expected-error" in text:
             return True
-        command = [str(chosen.tools / "clang-tidy"), "--quiet", f"--config-file={_CHECKS}"]
-        command += [str(unit), *(f"--extra-arg={flag}" for flag in flags)]
-        command += ["-p", str(tree)] if unit in built else ["--", *_test_flags(chosen.prefix, tree)]
-        # The headers of joint_matrix do not compile with the USM address spaces on.
-        command += ["-D__ENABLE_USM_ADDR_SPACE__"] * (unit not in built and "matrix/" not in whole)
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        done = tidy(upstream, unit, *(["-p", str(tree)] if unit in built else ["--", *test_flags]))
+        needs_dpcpp = "__SYCL_DEVICE_ONLY__" in text or "[clang-diagnostic-error]" in done.stdout
+        if needs_dpcpp and unit not in built:
+            device_pass = _device_pass(chosen.prefix, address_spaces="matrix/" not in whole)
+            done = tidy(chosen.tools / "clang-tidy", unit, "--", *test_flags, *device_pass)
         if done.returncode:
             print(done.stdout or done.stderr, flush=True)
         else:
@@ -82,7 +87,12 @@ def _refused_by(version: str) -> set[Path]:
 
 
 def _test_flags(prefix: Path, tree: Path) -> list[str]:
-    """SYCL tests are read as the device pass reads them: it needs no generated header."""
     system = [f"-isystem{folder}" for folder in (prefix / "include", tree / "include")]
-    device_pass = ["-fsycl", "-fsycl-device-only", "-Xclang", "-fsycl-allow-func-ptr"]
-    return ["-std=c++17", *device_pass, f"-I{ROOT}/utils/include", f"-I{ROOT}/utils", *system]
+    return ["-std=c++17", f"-I{ROOT}/utils/include", f"-I{ROOT}/utils", *system]
+
+
+def _device_pass(prefix: Path, *, address_spaces: bool) -> list[str]:
+    """It needs no generated header. joint_matrix does not compile with the address spaces on."""
+    flags = ["-fsycl", "-fsycl-device-only", "-Xclang", "-fsycl-allow-func-ptr"]
+    flags += [f"-resource-dir={next(prefix.glob('lib/clang/*'))}"]
+    return flags + ["-D__ENABLE_USM_ADDR_SPACE__"] * address_spaces

@@ -12,7 +12,7 @@ from sycl_suite import locations
 from sycl_suite.errors import InfrastructureError, UsageError
 from sycl_suite.files import locked
 
-VERSION = 2
+VERSION = 3
 _APPLICATION_ID = int.from_bytes(b"SYCL")
 _BUSY_SECONDS = 120
 #: A file up to this size is checked whole before a run writes to it, which takes some 50 ms.

@@ -23,6 +23,8 @@ class Entry:
     edition: str
     branch: str
     role: Role
+    subject: str
+    link: str
 
     @classmethod
     def of(cls, row: tuple[Any, ...]) -> "Entry":
@@ -38,12 +40,17 @@ class Entry:
     def place(self) -> str:
         """Where in the project's history the result is."""
         toolchain = self.toolchain and f"toolchain {self.toolchain}"
-        return ", ".join(filter(None, (short(self.revision), toolchain, day(self.finished))))
+        revision = titled(self.revision, self.subject)
+        return ", ".join(filter(None, (revision, toolchain, day(self.finished))))
 
 
 def short(revision: str) -> str:
     commit, plus, rest = revision.partition("+")
     return commit[:12] + plus + rest if len(commit) >= 40 else revision
+
+
+def titled(revision: str, subject: str) -> str:
+    return f'{short(revision)} "{subject}"' if subject else short(revision)
 
 
 @dataclass(frozen=True)

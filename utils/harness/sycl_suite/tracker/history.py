@@ -175,6 +175,28 @@ class History:
         query = "SELECT seed FROM attempts WHERE result = ? AND number = 1"
         return self._database.value(query, entry.id) or ""
 
+    def stack(self, entry: Entry) -> tuple[str, dict[str, str]]:
+        """The toolchain's prefix and the components' digests; empty if they were not recorded."""
+        query = """SELECT prefix, components FROM results JOIN runs ON runs.id = run
+                   WHERE results.id = ?"""
+        [(prefix, components)] = self._database.rows(query, entry.id)
+        return prefix, json.loads(components)
+
+    def first_with(self, failure: Failure, *, after: float) -> Entry | None:
+        later = [entry for entry in self.showing(failure, WINDOW) if entry.finished > after]
+        return later[-1] if later else None
+
+    def last_without(self, failure: Failure, *, before: float) -> Entry | None:
+        """The latest result in which the test, or the failure's case, ran and did not fail."""
+        for entry in (entry for entry in self.latest(WINDOW) if entry.finished < before):
+            if entry.verdict is Verdict.PASS or (
+                entry.verdict in (Verdict.KNOWN, Verdict.FIXED, Verdict.PREEXISTING)
+                and (failure.case in self.cases(entry) or not failure.case)
+                and all(other.case not in (failure.case, "") for other in self.failures(entry))
+            ):
+                return entry
+        return None
+
     def output(self, entry: Entry) -> str:
         text = self._database.value("SELECT text FROM outputs WHERE result = ?", entry.id)
         return zlib.decompress(text).decode() if text else ""
@@ -243,7 +265,7 @@ class History:
         tables: str = "results CROSS JOIN runs",
     ) -> list[Entry]:
         query = f"""SELECT results.id, finished, verdict, outcome, attempts, failed, machine,
-                           driver, toolchain, revision, edition, branch, role
+                           driver, toolchain, revision, edition, branch, role, subject, link
                     FROM {tables} ON runs.id = run WHERE series = ? {clauses} LIMIT ?"""
         rows = self._database.rows(query, self._series, *parameters, count)
         return [Entry.of(row) for row in rows]

@@ -1,5 +1,6 @@
 """Writes results to the tracker."""
 
+import json
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable
@@ -7,6 +8,7 @@ from typing import Any
 
 from sycl_suite.locations import short_hash
 from sycl_suite.model import Attempt, Excuse, Failure, Outcome, Result, Run, Verdict
+from sycl_suite.tracker import latest_failures
 from sycl_suite.tracker.database import Database
 from sycl_suite.tracker.history import History
 
@@ -32,16 +34,25 @@ def record(database: Database, run: Run, results: Iterable[Result]) -> int:
             and History(database, result.test, result.device, run.full).exists
         )
     ]
-    if not ran or not run.is_history:
+    failed = [result for result in ran if result.failing_attempt]
+    if not (ran if run.is_history else failed):
         return 0
     with database.transaction():
+        for result in failed:
+            latest_failures.keep(database, run, result)
+        if not run.is_history:
+            return 0
         run_id = _id(
             database,
             "runs",
             {"uuid": run.id},
             started=run.started,
             toolchain=run.toolchain,
+            prefix=run.prefix,
+            components=json.dumps(run.components),
             revision=run.revision,
+            subject=run.subject,
+            link=run.link,
             role=run.role,
             branch=run.branch,
             seed=str(run.seed),

@@ -17,10 +17,12 @@ _RECENT = f"results.id > (SELECT max(id) FROM results) - {_RECENT_RESULTS}"
 class Catalogue:
     """The tests that the tracker has, found by a name or a path that ends the same way."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, series: list[tuple[str, str, bool]] | None = None):
+        """`series` narrows it to these tests, each with its device and whether it ran in full."""
         self._database = database
         self._by_file: dict[str, list[tuple[str, str, bool]]] = defaultdict(list)
-        for row in database.rows("SELECT test, device, is_full FROM series ORDER BY 1, 2, 3"):
+        everything = "SELECT test, device, is_full FROM series ORDER BY 1, 2, 3"
+        for row in database.rows(everything) if series is None else series:
             self._by_file[row[0].rpartition("/")[2]].append(row)
 
     def find(self, name: str, device: str | None = None) -> list[History]:
@@ -43,6 +45,11 @@ class Catalogue:
         files = difflib.get_close_matches(PurePosixPath(name).name, self._by_file, n=1)
         hint = f"; did you mean {self._by_file[files[0]][0][0]}?" if files else ""
         raise UsageError(f"the tracker {self._database.path} has no result of '{name}'{hint}")
+
+
+def all_histories(database: Database) -> list[History]:
+    rows = database.rows("SELECT test, device, is_full FROM series")
+    return [History(database, *row) for row in rows]
 
 
 def series_below(database: Database, start: str, *, full: bool) -> list[tuple[str, str]]:

@@ -43,6 +43,8 @@ class Background:
     baseline: Baseline = field(default_factory=Baseline)
     #: False when only a part ran or is known, so that a pass says nothing of the rest.
     whole_test: bool = True
+    #: The entries for this test and toolchain, on any device.
+    issues_anywhere: Sequence[KnownIssue] = ()
 
     @cached_property
     def base(self) -> Base | None:

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from sycl_suite import arguments
+from sycl_suite import arguments, git
 from sycl_suite.model import Result, Role, Run
 from sycl_suite.tracker import baseline, connections, database, recording
 from sycl_suite.tracker.history import History
@@ -63,7 +63,10 @@ class Judge:
         self._repeat, self._own_seed = repeat, own_seed
         self.db = database.location(db)
         self._issues = known_issues.load(issues_file)
-        self._commands = Commands(db, issues_file)
+        self.commands = Commands(db, issues_file)
+        # A compiler's build tree usually lies in its repository.
+        repositories = [Path.cwd(), *[Path(run.prefix)] * bool(run.prefix)]
+        run.subject, run.link = git.describe(run.revision, repositories)
         tracker = connections.to(self.db)
         tracker.check()
         self.baseline = baseline.resolve(tracker, run, on_base=on_base)
@@ -72,12 +75,13 @@ class Judge:
 
     def trial(self, subject: Subject) -> Trial:
         run, key = self.run, (subject.test, subject.device)
-        issues = [i for i in self._issues if i.applies(*key, run.toolchain, full=run.full)]
-        history = self.history(*key)
+        anywhere = [i for i in self._issues if i.applies(subject.test, None, run.toolchain)]
+        issues = [i for i in anywhere if i.applies(*key, run.toolchain, full=run.full)]
+        whole_test = not (run.case or run.only)
         background = Background(
-            subject, run, history, issues, self.baseline, not (run.case or run.only)
+            subject, run, self.history(*key), issues, self.baseline, whole_test, anywhere
         )
-        return Trial(background, self._commands, repeat=self._repeat, own_seed=self._own_seed)
+        return Trial(background, self.commands, repeat=self._repeat, own_seed=self._own_seed)
 
     def record(self, *results: Result) -> None:
         """Once this returns, killing the process cannot lose the results."""

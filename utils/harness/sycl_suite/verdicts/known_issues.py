@@ -8,6 +8,7 @@ import functools
 import json
 import os
 import re
+import time
 import tomllib
 from collections.abc import Iterable
 from dataclasses import MISSING, dataclass, fields
@@ -17,7 +18,7 @@ from typing import Any
 from sycl_suite import locations
 from sycl_suite.errors import UsageError
 from sycl_suite.files import locked, write_atomically
-from sycl_suite.model import Attempt, CaseOutcome, Failure, Outcome, release_of
+from sycl_suite.model import Attempt, CaseOutcome, Failure, Outcome, day, release_of
 from sycl_suite.statistics import percent, runs_needed
 from sycl_suite.toolchain import PINNED_RELEASE, rank
 from sycl_suite.verdicts.signatures import identity
@@ -84,6 +85,9 @@ class KnownIssue:
     full: bool = False
     since: str = ""
     link: str = ""
+    #: Who answers for it, and the last day before it has to be looked at again.
+    owner: str = ""
+    expires: str = ""
 
     def applies(
         self, test: str, device: str | None, toolchain: str | None, *, full: bool = True
@@ -114,6 +118,13 @@ class KnownIssue:
     @property
     def always_shows(self) -> bool:
         return self.rate == 1 and not self.only_with
+
+    @property
+    def overdue(self) -> str:
+        """Says so if it has expired. It still excuses: no change is to blame for a date."""
+        if not self.expires or self.expires >= day(time.time()):
+            return ""
+        return f"Its known issue expired on {self.expires}" + (self.owner and f": ask {self.owner}")
 
     def is_about(self, failure: Failure) -> bool:
         if failure.outcome is not self.outcome or self.signature not in failure.signature:
@@ -232,6 +243,8 @@ def _issue(entry: dict[str, Any]) -> KnownIssue:
             if type(value) is not bool:
                 raise ValueError("'full' must be true or false")
             values[name] = value
+        elif name == "expires":
+            values[name] = expiry(str(value))
         elif isinstance(value, str | datetime.date) and str(value).strip():
             values[name] = str(value)
         else:
@@ -241,6 +254,13 @@ def _issue(entry: dict[str, Any]) -> KnownIssue:
     values["outcome"] = Outcome(values["outcome"])
     values["signature"] = identity(*values["signature"].split(" | "))
     return KnownIssue(**values)
+
+
+def expiry(text: str) -> str:
+    try:
+        return datetime.datetime.fromisoformat(text.strip()).date().isoformat()
+    except ValueError as error:
+        raise ValueError(f"'expires' must be a date such as 2030-12-31, not '{text}'") from error
 
 
 def _as_toml(issue: KnownIssue) -> str:

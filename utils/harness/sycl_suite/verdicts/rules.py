@@ -3,7 +3,7 @@
 from sycl_suite.model import Excuse, Failure, Outcome, Result, Verdict, day
 from sycl_suite.statistics import runs_needed
 from sycl_suite.tracker.entries import short
-from sycl_suite.verdicts import sampling
+from sycl_suite.verdicts import elsewhere, sampling
 from sycl_suite.verdicts.commands import Commands
 from sycl_suite.verdicts.evidence import Evidence
 from sycl_suite.verdicts.replays import Replays
@@ -95,6 +95,7 @@ def _blame(result: Result, evidence: Evidence, causes: list[Failure]) -> None:
     result.causes = causes
     if seen := evidence.background.history.sightings(causes):
         result.tracked, result.since = True, day(seen[0].finished)
+    result.elsewhere = elsewhere.describe(causes, evidence.background)
 
 
 def _tally(replays: Replays) -> str:
@@ -216,6 +217,7 @@ def _excused(result: Result, evidence: Evidence, commands: Commands) -> None:
     result.causes, result.tracked = failures, True
     result.since = min((issue.since for issue in issues if issue.since), default="")
     _conclude(result, Verdict.KNOWN, "; ".join(dict.fromkeys(map(str, issues))) or "marked XFAIL")
+    result.advice = "; ".join(dict.fromkeys(filter(None, (issue.overdue for issue in issues))))
 
 
 def _tell_of_what_did_not_fail(result: Result, evidence: Evidence) -> None:

@@ -10,7 +10,7 @@ import pytest
 from sycl_suite import result_file
 from sycl_suite.model import Failure, Outcome
 from sycl_suite.statistics import Rate
-from sycl_suite.tracker import database
+from sycl_suite.tracker import database, latest_failures
 from sycl_suite.verdicts import known_issues
 from sycl_suite.verdicts.known_issues import KnownIssue
 
@@ -41,6 +41,11 @@ def test_tracker(desk, version):
     assert (history.seed(last), history.rates.hanging) == ("3", Rate(1, 3))
     assert "got 0, expected 2" in history.output(last)
     assert history.flakes == {Failure(Outcome.HANG, "timed out"): 1}
+    [latest] = latest_failures.find(database.Database(desk.db), "A/t.cpp", None)
+    assert latest.revision == "r3" and "got 0, expected 2" in latest.results[0].failing_attempt.log
+    if version >= 3:
+        assert history.stack(last) == ("/opt/dpcpp", {"libsycl": "digest-3"})
+        assert (last.subject, last.link) == ("Change 3", "https://example.org/commit/r3")
     assert desk.result("f", baseline="r3").verdict == "preexisting"
     assert desk.result("g", baseline="r3").verdict == "regression"
 

@@ -1,0 +1,1 @@
+"""Finds the layer of the stack that a failure comes from."""

@@ -1,0 +1,1 @@
+"""Shrinks a failing test to a small program of its own."""
