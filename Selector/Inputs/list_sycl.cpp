@@ -1,6 +1,8 @@
 // Lists the devices of sycl::device::get_devices for `sycl-selector compare`.
 #include "visible.hpp"
 
+#include <suite/fork_server.hpp>
+
 #include <iostream>
 
 // libsycl prints its warnings to standard output, where they would pass for devices.
@@ -28,6 +30,7 @@ void list(const std::vector<sycl::device> &devices, const std::string &indent) {
 }
 
 int main() try {
+  suite::serveSelectors();
   dup2(STDERR_FILENO, STDOUT_FILENO);
   list(sycl::device::get_devices(), "");
 } catch (const std::exception &error) {

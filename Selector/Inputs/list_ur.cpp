@@ -1,4 +1,5 @@
 // Lists the devices of Unified Runtime's urDeviceGetSelected for `sycl-selector compare`.
+#include <suite/fork_server.hpp>
 #include <ur_api.h>
 
 #include <algorithm>
@@ -72,6 +73,7 @@ void list(const std::vector<ur_device_handle_t> &devices, const char *backend, i
 }
 
 int main() try {
+  suite::serveSelectors();
   // Or the loader might leave out every adapter, and no platform would be there to ask.
   setenv("UR_LOADER_PRELOAD_FILTER", "0", 1);
   check(urLoaderInit(0, nullptr));

@@ -8,8 +8,8 @@ target_sources(sycl_selector PUBLIC FILE_SET HEADERS BASE_DIRS "${utils}"
                                     FILES explain.h machine.h matcher.h syntax.h)
 
 add_library(sycl_selector_compare STATIC
-  compare/comparison.cpp compare/family.cpp compare/generator.cpp compare/judge.cpp
-  compare/program.cpp compare/shrink.cpp)
+  compare/child.cpp compare/comparison.cpp compare/family.cpp compare/generator.cpp
+  compare/judge.cpp compare/program.cpp compare/server.cpp compare/shrink.cpp)
 target_include_directories(sycl_selector_compare PUBLIC "${utils}/include")
 find_package(Threads REQUIRED)
 target_link_libraries(sycl_selector_compare PUBLIC sycl_selector Threads::Threads)

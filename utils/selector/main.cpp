@@ -29,13 +29,14 @@ sub-devices only while no selector is set. If it refuses the selector, its exit 
   --roots-only        try no sub-devices
   --jobs N            programs at a time (default: one for each core)
   --timeout SECONDS   for one run of PROGRAM (default: 60)
+  --afresh            start PROGRAM for each string, even if it uses suite/fork_server.hpp
 
 Exit status: 0 all is well, 1 a mismatch, 2 a malformed selector or wrong usage.
 )";
 
 constexpr int wrongUsage = 2;
 
-enum Flag { Count, Seed, Launcher, RootsOnly, Jobs, Timeout };
+enum Flag { Count, Seed, Launcher, RootsOnly, Jobs, Timeout, Afresh };
 
 constexpr option flags[] = {
     {"count", required_argument, nullptr, Count},
@@ -44,6 +45,7 @@ constexpr option flags[] = {
     {"roots-only", no_argument, nullptr, RootsOnly},
     {"jobs", required_argument, nullptr, Jobs},
     {"timeout", required_argument, nullptr, Timeout},
+    {"afresh", no_argument, nullptr, Afresh},
     {"help", no_argument, nullptr, 'h'},
     {},
 };
@@ -81,6 +83,9 @@ void applyFlag(Comparison &comparison, int flag, const char *value) {
     break;
   case Timeout:
     comparison.timeoutSeconds = int(number(flag, value, 1, 86'400));
+    break;
+  case Afresh:
+    comparison.afresh = true;
     break;
   case 'h':
     std::cout << usage;

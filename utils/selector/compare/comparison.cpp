@@ -2,6 +2,7 @@
 
 #include "selector/compare/family.h"
 #include "selector/compare/judge.h"
+#include "selector/compare/server.h"
 #include "selector/compare/shrink.h"
 #include "selector/explain.h"
 
@@ -9,6 +10,7 @@
 #include <atomic>
 #include <future>
 #include <map>
+#include <memory>
 
 namespace selector {
 namespace {
@@ -19,10 +21,13 @@ struct Subject {
   Command command;
   int timeoutSeconds;
   Machine machine;
+  /// One for each job.
+  std::vector<std::unique_ptr<Server>> servers = {};
 
-  std::optional<Mismatch> check(const std::string &text) const {
-    return judge(text, machine, ask(command, text, timeoutSeconds));
+  std::optional<Mismatch> check(const std::string &text, unsigned job = 0) const {
+    return judge(text, machine, servers.empty() ? askAfresh(text) : servers[job]->ask(text));
   }
+  Answer askAfresh(const std::string &text) const { return ask(command, text, timeoutSeconds); }
 };
 
 struct Trial {
@@ -43,6 +48,11 @@ std::vector<Subject> subjectsOf(const Comparison &comparison) {
         {subjects.size() + 1, command, comparison.timeoutSeconds, readMachine(answer.listing)});
     if (subjects.back().machine.empty())
       throw std::runtime_error("'" + comparison.program[0] + "' lists no device");
+    const std::string libraries =
+        comparison.afresh ? "" : librariesOf(command, comparison.timeoutSeconds);
+    for (unsigned job = 0; job < comparison.jobs && !comparison.afresh; ++job)
+      subjects.back().servers.push_back(
+          std::make_unique<Server>(command, libraries, comparison.timeoutSeconds));
   }
   return subjects;
 }
@@ -62,14 +72,14 @@ std::map<std::string, std::vector<Trial>> plan(const std::vector<Subject> &subje
 
 void checkAll(std::vector<Trial> &trials, unsigned jobs) {
   std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
+  const auto work = [&](unsigned job) {
     for (std::size_t i; (i = next++) < trials.size();)
-      trials[i].mismatch = trials[i].subject->check(trials[i].text);
+      trials[i].mismatch = trials[i].subject->check(trials[i].text, job);
   };
   std::vector<std::future<void>> helpers;
   for (unsigned i = 1; i < jobs; ++i)
-    helpers.push_back(std::async(std::launch::async, work));
-  work();
+    helpers.push_back(std::async(std::launch::async, work, i));
+  work(0);
   for (auto &helper : helpers)
     helper.get();
 }
@@ -87,16 +97,25 @@ Trial shrunk(Trial trial) {
   return trial;
 }
 
+/// Forking must change no answer.
+void checkAfresh(suite::Case &c, const Trial &trial) {
+  const Subject &subject = *trial.subject;
+  const auto mismatch = judge(trial.text, subject.machine, subject.askAfresh(trial.text));
+  c.equal("the mismatch of '" + printable(trial.text) + "' in a new process",
+          mismatch ? mismatch->kind : "", trial.mismatch ? trial.mismatch->kind : "");
+}
+
 void report(suite::Case &c, const std::vector<Trial> &trials) {
   std::map<std::string, std::vector<const Trial *>> byKind;
   for (const Trial &trial : trials)
     if (trial.mismatch)
       byKind[trial.mismatch->kind].push_back(&trial);
-  c.check("any string tried", !trials.empty());
+  checkAfresh(c, trials.front());
   // Each kind is a failure of its own, so that a known issue covers one and no other.
   for (const auto &[kind, wrong] : byKind) {
     const Trial trial =
         shrunk(**std::ranges::min_element(wrong, {}, [](auto *each) { return each->text.size(); }));
+    checkAfresh(c, trial);
     c.fail("mismatch (" + kind + ") on " + std::to_string(wrong.size()) + " of " +
            std::to_string(trials.size()) + " strings: on machine " +
            std::to_string(trial.subject->number) + ", '" + printable(trial.text) + "' " +

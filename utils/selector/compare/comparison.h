@@ -16,6 +16,8 @@ struct Comparison {
   Batch batch;
   unsigned jobs = std::thread::hardware_concurrency();
   int timeoutSeconds = 60;
+  /// Whether to start the program for each string, even if it could fork.
+  bool afresh = false;
 };
 
 /// One case for each family of strings. Throws if the program lists no device without a selector.

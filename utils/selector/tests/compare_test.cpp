@@ -2,6 +2,7 @@
 #include "selector/compare/comparison.h"
 #include "selector/compare/family.h"
 #include "selector/compare/judge.h"
+#include "selector/compare/server.h"
 #include "selector/compare/shrink.h"
 #include "selector/syntax.h"
 
@@ -69,6 +70,17 @@ TEST(Program, TellsHowItEnded) {
   EXPECT_EQ(run("exec yes").kind, Kind::Hangs);
   EXPECT_EQ(ask({"sleep", "100"}, "", 1).kind, Kind::Hangs);
   EXPECT_THROW(ask({"./no-such-program"}, "", 1), std::system_error);
+}
+
+TEST(Server, AnswersAsANewProcessWouldAndOutlivesEachEnd) {
+  Server server({LISTER}, "", 1);
+  EXPECT_EQ(server.ask("a b").listing, "forked a b\n");
+  EXPECT_EQ(server.ask("").listing, "forked \n");
+  EXPECT_EQ(server.ask("refuse").kind, Kind::Refuses);
+  EXPECT_EQ(server.ask("crash").kind, Kind::Crashes);
+  EXPECT_EQ(server.ask("hang").kind, Kind::Hangs);
+  EXPECT_EQ(server.ask("line\nbreak").listing, "forked line\nbreak\n");
+  EXPECT_EQ(ask({LISTER}, "a b", 60).listing, "started a b\n");
 }
 
 std::string outputOf(const Command &program) {
