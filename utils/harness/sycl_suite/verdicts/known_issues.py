@@ -83,6 +83,8 @@ class KnownIssue:
     only_with: str = ""
     #: Whether only the cases or data of --full reach it.
     full: bool = False
+    #: The causes that `fuzz` leaves out for it, each as FAMILY/TRAIT+TRAIT.
+    fuzz: tuple[str, ...] = ()
     since: str = ""
     link: str = ""
     #: Who answers for it, and the last day before it has to be looked at again.
