@@ -31,7 +31,7 @@ void meetOtherGroups(Emitter &emit) {
 
 void emitRootBarrier(Emitter &emit) {
   const auto gatherGroup = [&] {
-    emit.sync(SyncOrigin::Barrier, Scope::WorkGroup, emit.scopeValue(Scope::Device));
+    emit.sync(SyncOrigin::Barrier, Scope::WorkGroup);
     emit.barrier();
   };
   emit.kernel.code.hasRootBarrier = true;
