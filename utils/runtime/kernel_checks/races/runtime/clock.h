@@ -20,6 +20,7 @@ public:
   Clock(std::uint64_t key, Times times);
 
   bool empty() const { return !root; }
+  bool isCopyOf(const Clock &other) const { return root == other.root; }
   /// Zeros for a key that it lacks.
   Times at(std::uint64_t key) const;
   void join(const Clock &other);

@@ -110,9 +110,11 @@ void Knowledge::wait(std::uint64_t actor, Scope participants, std::uint32_t barr
 }
 
 void Knowledge::passBarrier(std::uint64_t group, bool fencesDevice) {
-  Clock all;
+  Clock all, last;
   for (Item &item : items) {
-    all.join(item.known);
+    // Most still know just what the last barrier told them.
+    if (!item.known.isCopyOf(last))
+      all.join(last = item.known);
     if (fencesDevice)
       all.join(std::exchange(item.seen[0], {}));
   }
