@@ -8,6 +8,7 @@
 // RUN: %{check} -DREPLICATE_VIEW
 // RUN: %{check} -DRGBA_OFFSET_VIEW
 // RUN: %{check} -DADD_NESTED_VIEW
+// RUN: %{check} -DSTRIDED_TILE
 // RUN: %{check} -DBIT_FIELD
 // RUN: %{check} -DCALLED_LAMBDA
 
@@ -38,6 +39,9 @@ void submit(sycl::handler &handler, const sycl::accessor<std::uint32_t> &accesso
         esimd::gather_rgba<esimd::rgba_channel_mask::R>(pointer, offsets.select<8, 2>(0), mask);
 #elif defined(ADD_NESTED_VIEW)
     values += offsets.bit_cast_view<std::uint32_t>().select<8, 2>(0);
+#elif defined(STRIDED_TILE)
+    simd<std::uint32_t, 12> matrix = 0;
+    matrix.bit_cast_view<std::uint32_t, 4, 3>().select<4, 1, 2, 2>(0, 0) = values;
 #elif defined(BIT_FIELD)
     values = lsc::bf_extract<std::uint32_t>(4, 8, values);
 #elif defined(CALLED_LAMBDA)

@@ -20,6 +20,7 @@ COMMANDS = {
     "selector": "show the devices that an ONEAPI_DEVICE_SELECTOR picks, or its mistake",
     "bundle": "build tests once, and pack them for a machine with no compiler",
     "faults": "plant each fault of the reference runtime, and show which tests catch it",
+    "fuzz": "run generated programs, and write each new failure out as a small test",
     "bench": "measure the emulator and the harness beside their peers",
     "triage": "say what failed in a lit log, lit JSON or JUnit file, and what to do next",
     "flaky": "list the flaky tests, with their rates",

@@ -1,0 +1,1 @@
+"""Generates programs, runs them, and reduces what fails."""

@@ -1,0 +1,1 @@
+"""ESIMD: regions, views, merges and masks that feed atomics, gathers and scatters."""
