@@ -173,24 +173,27 @@ void wholeGraph(Case &c) {
   second.expect(c, launches * 8);
 }
 
-void ownMemory(Case &c) {
+void ownMemory(Case &c, bool afterOtherWork) {
   const Numbers results;
-  sycl::queue fresh(queue().get_context(), queue().get_device(), sycl::property::queue::in_order());
-  Graph graph(fresh);
-  graph.begin_recording(fresh);
+  sycl::queue recorded(queue().get_context(), queue().get_device(),
+                       sycl::property::queue::in_order());
+  if (afterOtherWork)
+    recorded.fill(results.get(), 0, length).wait();
+  Graph graph(recorded);
+  graph.begin_recording(recorded);
   for (const int digit : {1, 2}) {
     auto *scratch = static_cast<int *>(
-        experimental::async_malloc(fresh, sycl::usm::alloc::device, length * sizeof(int)));
-    fresh.copy(results.get(), scratch, length);
-    fresh.submit(appendDigit(scratch, digit));
-    fresh.copy(scratch, results.get(), length);
-    experimental::async_free(fresh, scratch);
+        experimental::async_malloc(recorded, sycl::usm::alloc::device, length * sizeof(int)));
+    recorded.copy(results.get(), scratch, length);
+    recorded.submit(appendDigit(scratch, digit));
+    recorded.copy(scratch, results.get(), length);
+    experimental::async_free(recorded, scratch);
   }
   graph.end_recording();
   auto executable = graph.finalize();
-  fresh.ext_oneapi_graph(executable);
-  fresh.ext_oneapi_graph(executable);
-  fresh.wait_and_throw();
+  recorded.ext_oneapi_graph(executable);
+  recorded.ext_oneapi_graph(executable);
+  recorded.wait_and_throw();
   results.expect(c, 1212);
 }
 
@@ -213,6 +216,7 @@ int main(int argc, char **argv) {
   cases.run("update/dynamic-command-group", dynamicCommandGroup);
   cases.run("update/whole-graph", wholeGraph);
   cases.run("outliving-queues", outlivingQueues);
-  cases.run("own-memory", ownMemory);
+  cases.run("own-memory/new-queue", [](Case &c) { ownMemory(c, false); });
+  cases.run("own-memory/used-queue", [](Case &c) { ownMemory(c, true); });
   return cases.finish();
 }

@@ -11,6 +11,7 @@
 
 #include <suite/device.hpp>
 
+#include <sycl/ext/oneapi/experimental/enqueue_functions.hpp>
 #include <sycl/ext/oneapi/experimental/root_group.hpp>
 #include <sycl/group_barrier.hpp>
 #include <sycl/kernel_bundle.hpp>
@@ -26,10 +27,6 @@ unsigned mix(unsigned own, unsigned other) { return 3 * own + other; }
 
 /// In each round every work-item takes in the value of one that is a third of the launch away.
 struct Exchange {
-  auto get(experimental::properties_tag) const {
-    return experimental::properties{experimental::use_root_sync};
-  }
-
   void operator()(sycl::nd_item<2> item) const {
     const auto root = item.ext_oneapi_get_root_group();
     const std::size_t own = root.get_local_linear_id(), count = root.get_local_linear_range();
@@ -68,8 +65,11 @@ void exchange(suite::Case &c, sycl::range<2> groups, sycl::range<2> size) {
   }
   suite::queue()
       .submit([&](sycl::handler &h) {
-        h.parallel_for(sycl::nd_range(groups * size, size),
-                       Exchange{values.get(), {size.size(), h}});
+        experimental::nd_launch(
+            h,
+            experimental::launch_config(sycl::nd_range(groups * size, size),
+                                        experimental::properties{experimental::use_root_sync}),
+            Exchange{values.get(), {size.size(), h}});
       })
       .wait_and_throw();
   c.each("value", values.get(), count, [&](int i) { return expected[i]; });

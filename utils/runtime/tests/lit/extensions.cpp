@@ -1,5 +1,5 @@
 // DPC++'s extensions reach parts of Level Zero that core SYCL does not: regular lists that run many
-// times, pitched copies, timestamps, sub-devices and peers. Each is described in
+// times, pitched copies, timestamps, sub-devices, peers and Sysman. Each is described in
 // intel/llvm's sycl/doc/extensions.
 //
 // REQUIRES: emulator
@@ -95,6 +95,40 @@ void peers(suite::Case &c) {
   c.equal("digits", value, 42);
 }
 
+/// The emulator's cards have atomics on one another's memory.
+void peerAtomics(suite::Case &c) {
+  std::vector<sycl::device> devices = sycl::device().get_platform().get_devices();
+  sycl::queue first(devices.at(0)), second(devices.at(1));
+  devices[1].ext_oneapi_enable_peer_access(devices[0]);
+  int *remote = sycl::malloc_device<int>(1, first), value = 4;
+  first.copy(&value, remote, 1).wait();
+  second
+      .parallel_for(
+          100,
+          [=](sycl::id<1>) {
+            ++sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::system>(
+                *remote);
+          })
+      .wait();
+  second.copy(remote, &value, 1).wait();
+  sycl::free(remote, first);
+  c.equal("count", value, 104);
+  c.check("atomics_supported", devices[1].ext_oneapi_can_access_peer(
+                                   devices[0], sycl::ext::oneapi::peer_access::atomics_supported));
+}
+
+void freeMemory(suite::Case &c) {
+  sycl::queue queue;
+  const auto left = [&] {
+    return queue.get_device().get_info<sycl::ext::intel::info::device::free_memory>();
+  };
+  const std::uint64_t before = left();
+  void *memory = sycl::malloc_device(1000, queue);
+  c.equal("taken", before - left(), 1000);
+  sycl::free(memory, queue);
+  c.equal("given back", left(), before);
+}
+
 int main(int argc, char **argv) {
   suite::Cases cases(argc, argv);
   cases.run("graph", graph);
@@ -102,5 +136,7 @@ int main(int argc, char **argv) {
   cases.run("profiling-tags", profilingTags);
   cases.run("sub-devices", subDevices);
   cases.run("peers", peers);
+  cases.run("peer-atomics", peerAtomics);
+  cases.run("free-memory", freeMemory);
   return cases.finish();
 }

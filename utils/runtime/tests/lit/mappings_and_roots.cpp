@@ -10,6 +10,7 @@
 #include "../../kernel_checks/twins.hpp"
 
 #include <suite/pages.hpp>
+#include <sycl/ext/oneapi/experimental/enqueue_functions.hpp>
 #include <sycl/ext/oneapi/experimental/root_group.hpp>
 
 using namespace suite;
@@ -33,9 +34,8 @@ void branchOn(const int *value) {
   queue().single_task([=, out = taken.get()] { out[*value == 1] = 1; }).wait();
 }
 
-/// Work-item 0 writes, and the last one reads, around a barrier that `groupsThatMeet` reach.
+/// Work-item 1 writes, and the last one reads, around a barrier that `groupsThatMeet` reach.
 template <typename Properties> struct Handover {
-  auto get(experimental::properties_tag) const { return Properties(); }
   void operator()(sycl::nd_item<1> item) const {
     if (item.get_global_id(0) == 1)
       values[0] = 7;
@@ -52,10 +52,10 @@ using Cooperative = decltype(experimental::properties{experimental::use_root_syn
 template <typename Properties = Cooperative>
 void handOver(std::size_t groups, std::size_t groupsThatMeet) {
   const Usm<int> values(2);
-  queue()
-      .parallel_for(sycl::nd_range<1>(groups * 4, 4),
-                    Handover<Properties>{values.get(), groupsThatMeet})
-      .wait();
+  experimental::nd_launch(
+      queue(), experimental::launch_config(sycl::nd_range<1>(groups * 4, 4), Properties()),
+      Handover<Properties>{values.get(), groupsThatMeet});
+  queue().wait();
 }
 
 int main(int argc, char **argv) {
