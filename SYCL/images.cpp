@@ -7,10 +7,38 @@
 // RUN: %if full %{ %{build} -Wno-deprecated-declarations -O0 -o %t.O0.out %}
 // RUN: %if full %{ %{run} %t.O0.out %}
 
-#include "Inputs/legacy_images.hpp"
+#include "Inputs/image_formats.hpp"
+
+#if __has_include(<sycl/accessor_image.hpp>)
+#include <sycl/accessor_image.hpp>
+#endif
 
 constexpr auto reading = sycl::access::mode::read, writing = sycl::access::mode::write;
 constexpr std::size_t samples = 64;
+
+/// It writes back to the picture.
+template <int Dimensions>
+sycl::image<Dimensions> imageOf(Picture &picture, const Order &order, const Type &type) {
+  sycl::range<Dimensions> size;
+  for (int axis = 0; axis < Dimensions; ++axis)
+    size[axis] = picture.size[axis];
+  return {picture.bytes.data(), order.order, type.type, size};
+}
+
+/// Runs the body, or skips the case if the device refuses an order that it need not have.
+template <typename Body> bool ifFormatIsOffered(suite::Case &c, const Order &order, Body body) {
+  try {
+    body();
+    return true;
+  } catch (const sycl::exception &error) {
+    const bool isRefusal = std::strstr(error.what(), "UNSUPPORTED_IMAGE_FORMAT") ||
+                           error.code() == sycl::errc::feature_not_supported;
+    if (order.order == rgba.order || !isRefusal)
+      throw;
+    c.skip("the device lacks the format");
+    return false;
+  }
+}
 
 /// Reads each texel of one image, and writes a colour to each of another.
 template <typename Vector> void converts(suite::Case &c, const Order &order, const Type &type) {
@@ -120,6 +148,25 @@ void arrays(suite::Case &c) {
   expectPicture(c, "reversed", target, expected);
 }
 
+/// The host's rows have a gap between them.
+void pitched(suite::Case &c) {
+  constexpr int width = 3, height = 4, pitch = 5;
+  std::vector<sycl::int4> rows(std::size_t{pitch} * height);
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    rows[i] = int(i) + 1;
+  const suite::Usm<int> read(std::size_t{width} * height);
+  sycl::image<2> image(rows.data(), rgba.order, sycl::image_channel_type::signed_int32,
+                       {width, height}, sycl::range<1>(pitch * sizeof rows[0]));
+  suite::queue().submit([&](sycl::handler &h) {
+    const auto texels = image.get_access<sycl::int4, reading>(h);
+    forEachIndex(h, read.size(), [=, read = read.get()](int i) {
+      read[i] = texels.read(sycl::int2(i % width, i / width)).x();
+    });
+  });
+  suite::queue().wait_and_throw();
+  c.each("texel", read.get(), read.size(), [](int i) { return i / width * pitch + i % width + 1; });
+}
+
 int main(int argc, char **argv) {
   suite::Cases cases(argc, argv);
   for (const Order &order : orders)
@@ -150,5 +197,6 @@ int main(int argc, char **argv) {
           [&](auto &c) { samplesWith<sycl::float4, 2>(c, sampler, rgba, fp32, AtTexel(), true); });
   }
   cases.run("arrays", arrays);
+  cases.run("pitched-host-rows", pitched);
   return cases.finish();
 }

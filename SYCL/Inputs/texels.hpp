@@ -160,6 +160,9 @@ struct Picture {
   }
 
   [[nodiscard]] std::size_t count() const { return std::size_t(size[0]) * size[1] * size[2]; }
+  [[nodiscard]] int placeOf(const Index &i) const {
+    return (i[2] * size[1] + i[1]) * size[0] + i[0];
+  }
   [[nodiscard]] Colour operator[](std::size_t i) const {
     return format.decode(&bytes[i * format.bytes()]);
   }
@@ -173,7 +176,7 @@ struct Picture {
     for (int axis = 0; axis < 3; ++axis)
       if (i[axis] < 0 || i[axis] >= size[axis])
         return format.decode(zeros);
-    return (*this)[(i[2] * size[1] + i[1]) * size[0] + i[0]];
+    return (*this)[placeOf(i)];
   }
 
   /// Filters along the first `axes`. A further coordinate picks a layer.

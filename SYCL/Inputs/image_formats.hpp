@@ -1,11 +1,9 @@
-// The formats of SYCL 1.2.1's images, beside their models.
+// SYCL's formats of images, beside their models.
 #pragma once
 
 #include "texels.hpp"
 
-#if __has_include(<sycl/accessor_image.hpp>)
-#include <sycl/accessor_image.hpp>
-#endif
+#include <sycl/image.hpp>
 
 struct Order {
   const char *channels;
@@ -34,6 +32,10 @@ inline constexpr Order orders[] = {r,
 
 inline constexpr Type unorm8 = {"unorm8", Number::Unorm, 8, sycl::image_channel_type::unorm_int8};
 inline constexpr Type sint16 = {"sint16", Number::Sint, 16, sycl::image_channel_type::signed_int16};
+inline constexpr Type sint8 = {"sint8", Number::Sint, 8, sycl::image_channel_type::signed_int8};
+inline constexpr Type uint8 = {"uint8", Number::Uint, 8, sycl::image_channel_type::unsigned_int8};
+inline constexpr Type uint32 = {"uint32", Number::Uint, 32,
+                                sycl::image_channel_type::unsigned_int32};
 inline constexpr Type fp16 = {"fp16", Number::Float, 16, sycl::image_channel_type::fp16};
 inline constexpr Type fp32 = {"fp32", Number::Float, 32, sycl::image_channel_type::fp32};
 inline constexpr Type types[] = {
@@ -44,11 +46,11 @@ inline constexpr Type types[] = {
     {"unorm16", Number::Unorm, 16, sycl::image_channel_type::unorm_int16},
     {"snorm8", Number::Snorm, 8, sycl::image_channel_type::snorm_int8},
     {"snorm16", Number::Snorm, 16, sycl::image_channel_type::snorm_int16},
-    {"sint8", Number::Sint, 8, sycl::image_channel_type::signed_int8},
+    sint8,
     {"sint32", Number::Sint, 32, sycl::image_channel_type::signed_int32},
-    {"uint8", Number::Uint, 8, sycl::image_channel_type::unsigned_int8},
+    uint8,
     {"uint16", Number::Uint, 16, sycl::image_channel_type::unsigned_int16},
-    {"uint32", Number::Uint, 32, sycl::image_channel_type::unsigned_int32}};
+    uint32};
 
 inline Format formatOf(const Order &order, const Type &type) {
   return {type.number, order.channels, type.bits};
@@ -63,28 +65,4 @@ inline bool goTogether(const Order &order, const Type &type) {
   if (channels == "l" || channels == "i")
     return !formatOf(order, type).isInteger();
   return channels.size() < 4 || channels == "rgba" || type.bits == 8;
-}
-
-/// It writes back to the picture.
-template <int Dimensions>
-sycl::image<Dimensions> imageOf(Picture &picture, const Order &order, const Type &type) {
-  sycl::range<Dimensions> size;
-  for (int axis = 0; axis < Dimensions; ++axis)
-    size[axis] = picture.size[axis];
-  return {picture.bytes.data(), order.order, type.type, size};
-}
-
-/// Runs the body, or skips the case if the device refuses an order that it need not have.
-template <typename Body> bool ifFormatIsOffered(suite::Case &c, const Order &order, Body body) {
-  try {
-    body();
-    return true;
-  } catch (const sycl::exception &error) {
-    const bool isRefusal = std::strstr(error.what(), "UNSUPPORTED_IMAGE_FORMAT") ||
-                           error.code() == sycl::errc::feature_not_supported;
-    if (order.order == rgba.order || !isRefusal)
-      throw;
-    c.skip("the device lacks the format");
-    return false;
-  }
 }
