@@ -32,13 +32,20 @@ template <typename T> struct MatrixView {
   layout order;
 };
 
+/// Without gaps.
+template <typename T> int strideOf(int rows, int columns, layout order) {
+  return order == layout::row_major   ? columns
+         : order == layout::col_major ? rows
+                                      : columns * 4 / sizeof(T);
+}
+
 /// It starts with random whole numbers. Those of a signed type may be negative, and those of an
 /// unsigned one may have their top bit set.
 template <typename T> class Matrix {
 public:
   Matrix(int rows, int columns, layout order)
       : memory(rows * columns),
-        shape{memory.get(), rows, columns, strideOf(rows, columns, order), order} {
+        shape{memory.get(), rows, columns, strideOf<T>(rows, columns, order), order} {
     static suite::Random random(suite::seed());
     for (T &element : memory)
       element = static_cast<T>(static_cast<int>(random.below(11)) - 5);
@@ -63,12 +70,6 @@ public:
   }
 
 private:
-  static int strideOf(int rows, int columns, layout order) {
-    return order == layout::row_major   ? columns
-           : order == layout::col_major ? rows
-                                        : columns * 4 / sizeof(T);
-  }
-
   suite::Usm<T> memory;
   MatrixView<T> shape;
 };
@@ -76,9 +77,16 @@ private:
 template <typename T> constexpr matrix_type matrixTypeOf() {
   return std::is_same_v<T, std::int8_t>       ? matrix_type::sint8
          : std::is_same_v<T, std::uint8_t>    ? matrix_type::uint8
+         : std::is_same_v<T, int>             ? matrix_type::sint32
+         : std::is_same_v<T, float>           ? matrix_type::fp32
          : std::is_same_v<T, sycl::half>      ? matrix_type::fp16
          : std::is_same_v<T, precision::tf32> ? matrix_type::tf32
                                               : matrix_type::bf16;
+}
+
+inline std::vector<combination> offeredCombinations() {
+  namespace info = sycl::ext::oneapi::experimental::info;
+  return suite::queue().get_device().get_info<info::device::matrix_combinations>();
 }
 
 template <typename A, typename B, typename Sum, int M, int N, int K, int Lanes = 16> struct Shape {
@@ -90,14 +98,16 @@ template <typename A, typename B, typename Sum, int M, int N, int K, int Lanes =
   template <layout Layout> using Right = joint_matrix<sycl::sub_group, B, use::b, K, N, Layout>;
   using Accumulator = joint_matrix<sycl::sub_group, C, use::accumulator, M, N>;
 
+  template <typename Result> static bool matches(const combination &offer) {
+    return offer.atype == matrixTypeOf<A>() && offer.btype == matrixTypeOf<B>() &&
+           offer.ctype == matrixTypeOf<C>() && offer.dtype == matrixTypeOf<Result>() &&
+           (offer.msize == M || offer.max_msize >= M) && offer.nsize == N && offer.ksize == K;
+  }
+
   /// Skips the case if not.
-  static bool isOffered(suite::Case &c) {
-    namespace info = sycl::ext::oneapi::experimental::info;
-    const auto all = suite::queue().get_device().get_info<info::device::matrix_combinations>();
-    const bool offered = std::any_of(all.begin(), all.end(), [](const combination &offer) {
-      return offer.atype == matrixTypeOf<A>() && offer.btype == matrixTypeOf<B>() &&
-             (offer.msize == M || offer.max_msize >= M) && offer.nsize == N && offer.ksize == K;
-    });
+  template <typename Result = C> static bool isOffered(suite::Case &c) {
+    const std::vector<combination> all = offeredCombinations();
+    const bool offered = std::any_of(all.begin(), all.end(), matches<Result>);
     if (!offered)
       c.skip("the device has no such matrices");
     return offered;

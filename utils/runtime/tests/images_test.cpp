@@ -84,7 +84,8 @@ TEST(Images, Lifetimes) {
                 });
   expectExit(0, "^sycl-emu: warning: handle-lifetime: leaked at exit: 1 context, 1 image\n", [] {
     static auto *const kept = new Session;
-    OwnedImage(*kept).handle = nullptr;
+    OwnedImage image(*kept);
+    image.handle = nullptr;
   });
 }
 

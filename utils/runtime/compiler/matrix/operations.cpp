@@ -29,6 +29,15 @@ struct Place {
   std::optional<Bounds> bounds = {};
 };
 
+/// The operands are a pointer, a row and a column in memory, and later the layout and the stride.
+Place placeAtOffset(Call &call, const Share &share, unsigned layout) {
+  const Expr stride = call[layout + 1].resized(64);
+  const Expr elements =
+      call[1].resized(64, /*isSigned=*/true) * stride + call[2].resized(64, /*isSigned=*/true);
+  return {call.offsetPointer(call[0], elements * (share.element->getScalarSizeInBits() / 8)),
+          call[layout], stride};
+}
+
 /// On a GPU the lanes are in lock-step, so none is at an earlier access or past this one.
 void meet(Call &call) {
   call.groupFunction(Scope::SubGroup, [&]() -> Value * {
@@ -110,6 +119,10 @@ Value *lowerOperation(Call &call, ShareOf shareOf) {
     load(call, result(), {call[0], call[1], call[2]});
   else if (name == "LoadCheckedINTEL")
     load(call, result(), {call[0], call[3], call[6], Bounds(call, 1, 4)});
+  else if (name == "LoadOffsetINTEL")
+    load(call, result(), placeAtOffset(call, result(), 3));
+  else if (name == "StoreOffsetINTEL")
+    store(call, shareOf(call[3]), placeAtOffset(call, shareOf(call[3]), 4));
   else if (name == "StoreKHR")
     store(call, shareOf(call[1]), {call[0], call[2], call[3]});
   else if (name == "StoreCheckedINTEL")
