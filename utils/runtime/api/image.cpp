@@ -101,9 +101,9 @@ void createImage(ze_context_handle_t contextHandle, ze_device_handle_t deviceHan
     return memory.emplace_back(findMemoryObject(reinterpret_cast<std::uint64_t>(address)).value())
         .begin;
   };
+  const std::uint64_t address = reserve(MemoryKind::ImageHandle, sizeof descriptor);
   if (descriptor.texels == 0)
     descriptor.texels = reserve(MemoryKind::Image, descriptor.slicePitch * descriptor.size[2]);
-  const std::uint64_t address = reserve(MemoryKind::ImageHandle, sizeof descriptor);
   runtime().engine->copy(reinterpret_cast<void *>(address), &descriptor, sizeof descriptor);
 
   Image &image = create<Image>(out, context);
@@ -150,7 +150,7 @@ void ImageGetAllocPropertiesExt(ze_context_handle_t context, ze_image_handle_t h
                                 ze_image_allocation_ext_properties_t *out) {
   const auto image = get<Image>(handle);
   checkSameContext(*image, *get<Context>(context));
-  cleared(out, ZE_STRUCTURE_TYPE_IMAGE_ALLOCATION_EXT_PROPERTIES).id = image->memory.front().id;
+  cleared(out, ZE_STRUCTURE_TYPE_IMAGE_ALLOCATION_EXT_PROPERTIES).id = image->memory.back().id;
 }
 
 /// All images are always resident.

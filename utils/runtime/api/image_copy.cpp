@@ -40,7 +40,7 @@ void CommandListAppendImageCopyRegion(ze_command_list_handle_t list, ze_image_ha
                                       const ze_image_region_t *fromRegion, ze_event_handle_t signal,
                                       uint32_t count, ze_event_handle_t *waits) {
   requireValid(get<Image>(to)->descriptor.format.bytes == get<Image>(from)->descriptor.format.bytes,
-               "the two images differ in format");
+               "the two images' texels differ in size");
   appendImageCopy(list, boxOfImage(list, AccessKind::Write, to, toRegion),
                   boxOfImage(list, AccessKind::Read, from, fromRegion), {signal, count, waits});
 }

@@ -126,6 +126,7 @@ ze_image_region_t checkedRegion(const Image &image, const ze_image_region_t *reg
          fmt::format("a region of {} x {} x {} at ({}, {}, {}) leaves {}, of {} x {} x {} texels",
                      box.width, box.height, box.depth, box.originX, box.originY, box.originZ,
                      image.name(), width, height, depth)});
+  // A MemoryRange is empty by its width or its height.
   if (box.depth == 0)
     box.height = 0;
   return box;

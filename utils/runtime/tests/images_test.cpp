@@ -62,6 +62,17 @@ TEST(Images, CopiesGoThroughViewsAndPitches) {
   });
 }
 
+TEST(Images, ABufferIsSizedInBytes) {
+  expectClean([](Session &s) {
+    ze_image_desc_t desc = planeDesc();
+    desc.type = ZE_IMAGE_TYPE_BUFFER;
+    desc.format.layout = ZE_IMAGE_FORMAT_LAYOUT_16;
+    ze_image_memory_properties_exp_t memory = {ZE_STRUCTURE_TYPE_IMAGE_MEMORY_EXP_PROPERTIES};
+    ok(ze().ImageExp.pfnGetMemoryPropertiesExp(OwnedImage(s, desc).handle, &memory));
+    EXPECT_EQ(memory.size, desc.width);
+  });
+}
+
 TEST(Images, RegionsLieInside) {
   expectFinding("out-of-bounds: .*a region of 4 x 1 x 1 at \\(5, 0, 0\\) leaves image 1",
                 [](Session &s, bool faulty) {
