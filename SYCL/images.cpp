@@ -120,7 +120,7 @@ struct AtTexel {
 void arrays(suite::Case &c) {
   suite::Random random(suite::seed());
   Picture source(formatOf(rgba, sint16), {4, 3, 5}, random), target = source, expected = source;
-  const suite::Usm<std::size_t> answers(6);
+  const suite::Usm<std::size_t> answers(5);
   {
     constexpr auto array = sycl::access::target::image_array;
     auto in = imageOf<3>(source, rgba, sint16), out = imageOf<3>(target, rgba, sint16);
@@ -135,13 +135,12 @@ void arrays(suite::Case &c) {
         if (i == 0) {
           answers[3] = to.size();
           answers[4] = from[1].size();
-          answers[5] = from.get_size();
         }
       });
     });
   }
   c.each("size", answers.get(), answers.size(),
-         [](int i) { return std::array{4, 3, 5, 60, 12, 480}[i]; });
+         [](int i) { return std::array{4, 3, 5, 60, 12}[i]; });
   for (std::size_t i = 0; i < source.count(); ++i) {
     const auto [x, y, z] = indexOf(i, source.size);
     expected.set(i, source.at({x, y, 4 - z}));

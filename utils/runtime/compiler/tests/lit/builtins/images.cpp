@@ -130,6 +130,25 @@ void constantSampler(suite::Case &c) {
                  picture.sample(sampler, points[i], 2), 1e-5);
 }
 
+void queries(suite::Case &c) {
+  suite::Random random(suite::seed());
+  const Picture picture(Format(Number::Snorm, "ra", 16), {width, height, 1}, random);
+  const NativeImage image(c, picture,
+                          native(ZE_IMAGE_FORMAT_LAYOUT_16_16, "R00G", ZE_IMAGE_FORMAT_TYPE_SNORM));
+  const suite::Usm<int> answers(picture.count());
+  forEachTexel([handle = image.handle, answers = answers.get()](int i) {
+    static_cast<void>(handle);
+#ifdef __SYCL_DEVICE_ONLY__
+    const auto asked = __spirv_ConvertHandleToImageINTEL<ex::detail::OCLImageTyRead<2>>(handle);
+    answers[i] =
+        i == 0 ? __spirv_ImageQueryOrder<int>(asked) : __spirv_ImageQueryFormat<int>(asked);
+#endif
+  });
+  constexpr int spirvRa = 3, spirvSnormInt16 = 1;
+  c.equal("order", answers[0], spirvRa);
+  c.equal("format", answers[1], spirvSnormInt16);
+}
+
 // CHECK-DAG: sycl-emu: warning: undefined-behaviour: an image is accessed as one of other dimensions
 // CHECK-DAG: sycl-emu: warning: undefined-behaviour: an image is accessed with numbers that its format
 // CHECK-DAG: sycl-emu: warning: undefined-behaviour: integers are sampled with a linear filter
@@ -164,6 +183,7 @@ int main(int argc, char **argv) {
   format("three-floats", {Number::Float, "rgb", 32},
          native(ZE_IMAGE_FORMAT_LAYOUT_32_32_32, "RGB1", ZE_IMAGE_FORMAT_TYPE_FLOAT));
   cases.run("constant-sampler", constantSampler);
+  cases.run("queries", queries);
   cases.run("undefined-values", undefinedValues);
   return cases.finish();
 }
