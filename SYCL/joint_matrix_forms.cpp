@@ -102,7 +102,7 @@ template <typename Narrow> void betweenTypes(suite::Case &c) {
 }
 
 #ifdef __SYCL_DEVICE_ONLY__
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): DPC++ has no API for
+// DPC++ has no functions for these yet.
 // them
 using Tile = decltype(Bfloat16::Accumulator::spvm);
 using Global = __attribute__((opencl_global)) float;
@@ -110,7 +110,6 @@ SYCL_EXTERNAL Tile __spirv_CooperativeMatrixLoadOffsetINTEL(Global *, int row, i
                                                             int layout, std::size_t stride, int);
 SYCL_EXTERNAL void __spirv_CooperativeMatrixStoreOffsetINTEL(Global *, int row, int column, Tile,
                                                              int layout, std::size_t stride, int);
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 #endif
 
 void atOffsets(suite::Case &c) {

@@ -8,7 +8,7 @@
 namespace emu {
 
 /// Numbered as ze_image_type_t.
-enum class ImageShape : std::uint32_t { // NOLINT(performance-enum-size): kernels read it
+enum class ImageShape : std::uint32_t {
   Line,
   LineArray,
   Plane,
@@ -27,7 +27,7 @@ constexpr unsigned axesOf(ImageShape shape) {
 }
 
 /// It begins as ze_image_format_type_t does.
-enum class ChannelType : std::uint32_t { // NOLINT(performance-enum-size): kernels read it
+enum class ChannelType : std::uint32_t {
   Unsigned,
   Signed,
   UnsignedNormalised,
