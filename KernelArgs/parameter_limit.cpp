@@ -1,5 +1,5 @@
 // A kernel's parameters may together be as large as info::device::max_parameter_size, which is at
-// least 1024 bytes (SYCL 2020, 4.6.4.2 "Device information descriptors").
+// least 1024 bytes (SYCL 2020, 4.6.4.4 "Information descriptors").
 //
 // RUN: %{build} -fsycl-device-code-split=per_kernel -o %t.out
 // RUN: %{run} %t.out

@@ -1,8 +1,8 @@
 // Profiling times are nanoseconds, and a command is submitted, starts and ends in that order (SYCL
-// 2020, 4.6.6.1). Level Zero gives a timer's resolution in whole nanoseconds under one stype and as
-// a frequency under the other; a runtime must be right even if a tick is no whole nanosecond. The
-// host's clock, read on each side of each device time, bounds the truth however busy the machine
-// is.
+// 2020, 4.6.6.5 "Profiling information descriptors"). Level Zero gives a timer's resolution in
+// whole nanoseconds under one stype and as a frequency under the other; a runtime must be right
+// even if a tick is no whole nanosecond. The host's clock, read on each side of each device time,
+// bounds the truth however busy the machine is.
 //
 // REQUIRES: level_zero, level_zero_dev_kit, aspect-queue_profiling
 // RUN: %{build-traced} -o %t.out

@@ -107,6 +107,24 @@ void copyRectangle(suite::Case &c) {
   });
 }
 
+void copyBox(suite::Case &c) {
+  const auto use = [](sycl::buffer<int, 3> &buffer) {
+    std::vector<int> numbers(4 * 6 * 5);
+    std::iota(numbers.begin(), numbers.end(), 1000);
+    sycl::buffer<int, 3> source(numbers.data(), {4, 6, 5});
+    const sycl::range<3> box(2, 2, 3);
+    submit([&](sycl::handler &h) {
+      h.copy(sycl::accessor(source, h, box, sycl::id<3>(2, 1, 1), sycl::read_only),
+             sycl::accessor(buffer, h, box, sycl::id<3>(1, 2, 4), sycl::write_only));
+    });
+  };
+  expect(c, sycl::range<3>(4, 5, 8), use, [](int i) {
+    const unsigned plane = i / 40 - 1, row = i / 8 % 5 - 2, column = i % 8 - 4;
+    const int source = 1000 + 30 * (plane + 2) + 5 * (row + 1) + column + 1;
+    return plane < 2 && row < 2 && column < 3 ? source : i;
+  });
+}
+
 void fillPart(suite::Case &c) {
   const auto use = [](sycl::buffer<int> &buffer) {
     submit([&](sycl::handler &h) {
@@ -136,6 +154,7 @@ int main(int argc, char **argv) {
   cases.run("reinterpret", reinterpreted);
   cases.run("placeholder-0d", placeholder);
   cases.run("copy-2d", copyRectangle);
+  cases.run("copy-3d", copyBox);
   cases.run("fill/part", fillPart);
   cases.run("fill/8-byte", fillWide<2>);
   cases.run("fill/64-byte", fillWide<16>);

@@ -1,6 +1,6 @@
 // A command starts only after those that it depends on: through an event, an in-order queue or an
 // accessor. Waiting for it makes its results visible (SYCL 2020, 3.7.1.2 "SYCL command groups and
-// execution order" and 3.9.8 "Synchronization").
+// execution order" and 3.9.8 "Coordination and synchronization").
 //
 // REQUIRES: aspect-usm_shared_allocations, aspect-usm_device_allocations
 // RUN: %{build} -o %t.out

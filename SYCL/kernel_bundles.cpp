@@ -1,6 +1,7 @@
 // A kernel sees the specialization constants of its command group or its bundle, and functions of
 // other translation units; a bundle may be built in one step, or compiled and then linked (SYCL
-// 2020, 4.9.5 "Specialization constants", 4.11 "Kernel bundles" and 5.10.1 "SYCL_EXTERNAL").
+// 2020, 4.9.5 "Specialization constants", 4.11 "Kernel bundles" and 5.10.1 "SYCL functions and
+// member functions linkage").
 //
 // REQUIRES: aspect-usm_shared_allocations
 // RUN: %{build} %S/Inputs/external.cpp -o %t.out

@@ -1,4 +1,4 @@
-// Each math function stays within its bound in units in the last place (SYCL 2020, "Math
+// Each math function stays within its bound in units in the last place (SYCL 2020, 4.17.4 "Math
 // functions", which takes the bounds of OpenCL C's full profile). The reference is the host's long
 // double.
 //

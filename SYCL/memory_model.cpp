@@ -1,6 +1,6 @@
 // What one work-item wrote, another sees once a barrier, or a release and an acquire, have ordered
-// the two (SYCL 2020, 3.8.3 "SYCL memory model", 4.15.2 "atomic_fence", 4.17.2.3 "group_barrier").
-// No work-item waits for another group, since nothing promises that it runs.
+// the two (SYCL 2020, 3.8.3 "SYCL memory consistency model", 4.15.1 "Barriers and fences", 4.17.2.3
+// "group_barrier"). No work-item waits for another group, since nothing promises that it runs.
 //
 // REQUIRES: aspect-usm_shared_allocations
 // RUN: %{build} -o %t.out

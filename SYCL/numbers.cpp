@@ -1,5 +1,5 @@
 // half, bfloat16 and vec convert and compute as their formats and rounding modes say, and the
-// integer functions are exact (SYCL 2020, 4.14.2 "Vector types", "Integer functions" and 5.5
+// integer functions are exact (SYCL 2020, 4.14.2 "Vector types", 4.17.7 "Integer functions" and 5.5
 // "Built-in scalar data types"; sycl_ext_oneapi_bfloat16). Each case is a table of worked examples.
 //
 // REQUIRES: aspect-usm_shared_allocations
@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <limits>
 #include <numeric>
 #include <vector>
 
@@ -116,6 +117,76 @@ void integers(suite::Case &c) {
   expect<std::uint8_t>(c, {{0x81, 0x0c}}, [](auto x) { return sycl::rotate(x, std::uint8_t(11)); });
 }
 
+// The top bits of an input choose the function, so that one kernel holds them all.
+void integerLimits(suite::Case &c) {
+  constexpr std::int64_t most = INT64_MAX, next = 1LL << 40;
+  const auto function = [](std::int64_t in) -> std::int64_t {
+    const int x = int(in), table[] = {10, 11, 12, 13, 14, 15, 16, 17};
+    // clang-format off
+    switch (in >> 40) {
+    case 0:  return sycl::rotate(unsigned(x), unsigned(x) % 32);
+    case 1:  return sycl::rhadd(unsigned(x), UINT_MAX - 1);
+    case 2:  return sycl::add_sat(most - 5, std::int64_t(x));
+    case 3:  return sycl::sub_sat(x, 100);
+    case 4:  return sycl::clamp(x, -3, 7);
+    case 5:  return (table + (unsigned(x) >> 30) + 4)[x];
+    default: return -1;
+    }
+    // clang-format on
+  };
+  const auto of = [&](std::int64_t which, int x) { return which * next + unsigned(x); };
+  expect<std::int64_t>(c,
+                       {{of(0, 0x40000011), 0x00228000},
+                        {of(1, -1), UINT_MAX},
+                        {of(1, 2), 1U << 31},
+                        {of(2, 4), most - 1},
+                        {of(2, 6), most},
+                        {of(3, 5), -95},
+                        {of(3, INT_MIN + 9), INT_MIN},
+                        {of(4, -9), -3},
+                        {of(4, 2), 2},
+                        {of(4, 9), 7},
+                        {of(5, -2), 15},
+                        {of(5, 2), 16}},
+                       function);
+}
+
+// The cases differ only in their upper halves.
+void wideSwitch(suite::Case &c) {
+  constexpr std::int64_t high = 1LL << 32;
+  expect<std::int64_t>(c, {{1, 7}, {high + 1, 31}, {2 * high + 1, 32}, {3 * high + 1, 0}},
+                       [](std::int64_t x) -> int {
+                         // clang-format off
+    switch (x) {
+    case 1:            return 7;
+    case high + 1:     return sycl::clz(x);
+    case 2 * high + 1: return sycl::ctz(x - 1) - 1;
+    default:           return 0;
+    }
+                         // clang-format on
+                       });
+}
+
+void specialValues(suite::Case &c) {
+  constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+  // The digits say whether round is negative and x is normal; then comes the larger of x and 2.
+  expect(c, Examples{{-0.0, 102}, {-0.25, 112}, {0x1p-130, 2}, {nan, 2}, {4, 14}}, [](float x) {
+    return 100 * (x <= 0 && sycl::signbit(sycl::round(x))) + 10 * sycl::isnormal(x) +
+           int(sycl::fmax(x, 2.0F));
+  });
+  // Just above halfway between two floats, by less than a double can tell.
+  expect<std::uint64_t>(c, {{(1ULL << 63) + (1ULL << 39) + 1, 0x5f000001}, {3, 0x40400000}},
+                        [](std::uint64_t x) { return sycl::bit_cast<std::uint32_t>(float(x)); });
+}
+
+// A division of doubles is rounded correctly, and keeps denormals. The result is its bits.
+void division(suite::Case &c) {
+  if (suite::needs(c, sycl::aspect::fp64, "fp64"))
+    expect<double>(c, {{49, 0x3ff0000000000000}, {49 * 0x1p-1070, 16}}, [divisor = 49.0](double x) {
+      return sycl::bit_cast<std::int64_t>(x / divisor);
+    });
+}
+
 int main(int argc, char **argv) {
   suite::Cases cases(argc, argv);
   cases.run("half", halves);
@@ -126,5 +197,9 @@ int main(int argc, char **argv) {
   cases.run("mad-sat", madSat);
   cases.run("vectors", vectors);
   cases.run("integers", integers);
+  cases.run("integer-limits", integerLimits);
+  cases.run("wide-switch", wideSwitch);
+  cases.run("special-values", specialValues);
+  cases.run("division", division);
   return cases.finish();
 }

@@ -1,6 +1,6 @@
 // A kernel gets sub-groups of the size that it requires, and group functions and algorithms act on
-// each sub-group alone, a short last one too (SYCL 2020, 4.9.1.8 "sub_group class", 4.17 "Group
-// functions and algorithms" and 5.8.1 "Kernel attributes").
+// each sub-group alone, a short last one too (SYCL 2020, 4.9.1.8 "sub_group class", 4.17.2 "Group
+// functions", 4.17.3 "Group algorithms library" and 5.8.1 "Kernel attributes").
 //
 // REQUIRES: aspect-usm_shared_allocations
 // RUN: %{build} -fsycl-device-code-split=per_kernel -o %t.out

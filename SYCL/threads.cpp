@@ -1,5 +1,5 @@
 // Queues, USM and the runtime's kernel cache may be used from many host threads at once (SYCL 2020,
-// 4.5.2 "Common reference semantics" and 3.9.8.1 "Synchronization in the SYCL application").
+// 4.5.2 "Common reference semantics" and 3.9.8.1 "Host-device coordination").
 //
 // REQUIRES: aspect-usm_device_allocations
 // RUN: %{build} %threads_lib -o %t.out

@@ -5,47 +5,14 @@
 // RUN: %{build} -o %t.out
 // RUN: %{run} %t.out
 
-#include "Inputs/usm_kinds.hpp"
-
-#include <suite/random.hpp>
+#include "Inputs/usm_region.hpp"
 
 #include <algorithm>
 #include <array>
-#include <optional>
-
-using sycl::usm::alloc;
-using Bytes = std::vector<unsigned char>;
 
 // On both sides of the sizes at which an implementation may change its method.
 constexpr std::size_t sizes[] = {0, 1, 3, 4, 63, 64, 65, 4095, 4097, 65537, (1 << 20) + 5};
 constexpr std::size_t margin = 256;
-
-/// Seeded bytes in USM or, for `alloc::unknown`, in plain memory; and what they should be by now.
-class Region {
-public:
-  Region(std::size_t size, alloc kind) : expected(size) {
-    static suite::Random random(suite::seed());
-    for (unsigned char &byte : expected)
-      byte = random.next();
-    if (kind == alloc::unknown)
-      plain = expected;
-    else
-      upload(expected, usm.emplace(size, kind));
-  }
-
-  unsigned char *data() { return usm ? usm->get() : plain.data(); }
-
-  void compare(suite::Case &c, const std::string &what) const {
-    suite::queue().wait_and_throw();
-    c.sameBytes(what, (usm ? download(*usm) : plain).data(), expected.data(), expected.size());
-  }
-
-  Bytes expected;
-
-private:
-  Bytes plain;
-  std::optional<suite::Usm<unsigned char>> usm;
-};
 
 std::string describe(std::size_t size, std::size_t offset) {
   return std::to_string(size) + " bytes at " + std::to_string(offset);

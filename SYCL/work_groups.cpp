@@ -1,5 +1,5 @@
 // Group functions and algorithms act on a whole work-group, in the order of its linear ids (SYCL
-// 2020, 4.17 "Group functions and algorithms").
+// 2020, 4.17.2 "Group functions", 4.17.3 "Group algorithms library").
 //
 // REQUIRES: aspect-usm_shared_allocations
 // RUN: %{build} -o %t.out

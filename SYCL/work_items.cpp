@@ -4,7 +4,7 @@
 // invoke").
 //
 // REQUIRES: aspect-usm_shared_allocations
-// RUN: %{build} -o %t.out
+// RUN: %{build} -Wno-deprecated-declarations -o %t.out
 // RUN: %{run} %t.out
 
 #include "Inputs/expect.hpp"
@@ -31,6 +31,22 @@ void range3d(suite::Case &c) {
                        [=](sycl::item<3> item) { out[item.get_linear_id()] += 1 + digits(item); });
       },
       [](int i) { return 1 + digits(sycl::id<3>(i / 35, i / 7 % 5, i % 7)); });
+}
+
+// One kernel, launched again with another offset and more local memory. Offsets are deprecated.
+void relaunched(suite::Case &c) {
+  for (const int size : {3, 40}) {
+    const auto launch = [&](sycl::handler &h, int *out) {
+      const sycl::local_accessor<int> ids(size, h);
+      h.parallel_for(sycl::nd_range<1>(size, size, 10 * size), [=](sycl::nd_item<1> item) {
+        const int self = item.get_local_id(0);
+        ids[self] = item.get_global_id(0);
+        sycl::group_barrier(item.get_group());
+        out[self] += ids[size - 1 - self];
+      });
+    };
+    expect(c, size, launch, [&](int i) { return 11 * size - 1 - i; });
+  }
 }
 
 void ndRange3d(suite::Case &c) {
@@ -126,6 +142,7 @@ int main(int argc, char **argv) {
   cases.run("range/1d", range1d);
   cases.run("range/3d", range3d);
   cases.run("nd-range/3d", ndRange3d);
+  cases.run("nd-range/relaunched", relaunched);
   cases.run("barriers-and-local-memory", barriers);
   cases.run("private-memory", privateMemory);
   cases.run("hierarchical", hierarchical);

@@ -5,9 +5,6 @@
 
 using esimd::simd;
 
-/// Stands where the other forms have a pointer or an accessor.
-struct Slm {};
-
 /// `arguments` are the offsets, the operands and the mask.
 template <Api A, atomic_op Op, typename T, int N, typename Base, typename... Arguments>
 ESIMD_INLINE simd<T, N> callAtomic(Base base, Arguments... arguments) {

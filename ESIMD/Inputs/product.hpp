@@ -8,22 +8,6 @@
 #include <cstring>
 #include <utility>
 
-using Surface = sycl::accessor<std::uint32_t>;
-using Local = sycl::local_accessor<std::uint32_t>;
-
-/// What a kernel's accesses are relative to, and for local memory where its contents come from.
-template <Memory M> struct Place {
-  std::uint32_t *global;
-};
-template <> struct Place<Memory::Accessor> {
-  Surface surface;
-};
-template <> struct Place<Memory::LocalAccessor> {
-  std::uint32_t *global;
-  // The first keeps the second from starting at offset zero.
-  Local before, local;
-};
-
 template <Api A, Memory M, Hardware H, int E> struct Kernel {
   static constexpr Variants variants = variantsOf(A, M, H, E);
 
@@ -36,9 +20,9 @@ template <Api A, Memory M, Hardware H, int E> struct Kernel {
 #ifdef __SYCL_DEVICE_ONLY__
     if constexpr (M == Memory::Slm)
       esimd::slm_init<cellsPerGroup * sizeof(T)>();
-    copyLocalMemory(item, /*inwards=*/true);
+    copyLocalMemory<wordsPerThread>(place, item, /*inwards=*/true);
     run(threads[item.get_global_id(0)], std::make_index_sequence<variants.count>());
-    copyLocalMemory(item, /*inwards=*/false);
+    copyLocalMemory<wordsPerThread>(place, item, /*inwards=*/false);
 #endif
   }
 
@@ -46,6 +30,7 @@ private:
   using T = std::tuple_element_t<E, ElementTypes>;
   using Unsigned = esimd::detail::uint_type_t<sizeof(T)>;
   template <typename U> using Wide = simd<U, maxWidth>;
+  static constexpr int wordsPerThread = cellsPerThread * sizeof(T) / 4;
 
   template <std::size_t... I> ESIMD_INLINE void run(Lanes &lanes, std::index_sequence<I...>) const {
     Wide<Unsigned> operand = Wide<Word>(lanes.operand), expected = Wide<Word>(lanes.expected);
@@ -66,40 +51,8 @@ private:
                            Wide<std::uint16_t> active, Wide<T> &returned) const {
     constexpr int n = variants.items[I].width;
     returned.template select<n, 1>(0) = call<A, variants.items[I].op(), T, n>(
-        base(), first<n>(offsets), first<n>(operand), first<n>(expected), first<n>(active) != 0);
-  }
-
-  ESIMD_INLINE auto base() const {
-    if constexpr (M == Memory::Usm)
-      return reinterpret_cast<T *>(place.global);
-    else if constexpr (M == Memory::Accessor)
-      return place.surface;
-    else if constexpr (M == Memory::Slm)
-      return Slm();
-    else
-      return place.local;
-  }
-
-  /// Each thread copies its own cells.
-  ESIMD_INLINE void copyLocalMemory(sycl::nd_item<1> item, bool inwards) const {
-    if constexpr (isOneOf(M, Memory::Slm, Memory::LocalAccessor)) {
-      constexpr int words = cellsPerThread * sizeof(T) / 4, step = 16;
-      using Block = simd<std::uint32_t, step>;
-      if (!inwards)
-        esimd::barrier();
-      for (int i = 0; i < words; i += step) {
-        std::uint32_t *global = place.global + item.get_global_id(0) * words + i;
-        const std::uint32_t offset = 4 * (item.get_local_id(0) * words + i);
-        if constexpr (M == Memory::Slm)
-          inwards ? esimd::slm_block_store(offset, Block(global))
-                  : esimd::slm_block_load<std::uint32_t, step>(offset).copy_to(global);
-        else
-          inwards ? Block(global).copy_to(place.local, offset)
-                  : Block(place.local, offset).copy_to(global);
-      }
-      if (inwards)
-        esimd::barrier();
-    }
+        baseOf<T>(place), first<n>(offsets), first<n>(operand), first<n>(expected),
+        first<n>(active) != 0);
   }
 };
 
@@ -132,29 +85,6 @@ struct Launch {
 template <Memory M>
 using Submit = void (*)(sycl::handler &, sycl::nd_range<1>, const Place<M> &, Lanes *, int chosen);
 
-template <Memory M> void launch(const Launch &data, Submit<M> submit, int chosen) {
-  std::vector<std::uint32_t> plain(data.words.begin(), data.words.end());
-  {
-    sycl::buffer<std::uint32_t> buffer(plain.data(), plain.size());
-    const auto placeIn = [&](sycl::handler &handler) -> Place<M> {
-      if constexpr (M == Memory::Accessor)
-        return {Surface(buffer, handler)};
-      else if constexpr (M == Memory::LocalAccessor)
-        return {data.words.get(), Local(16, handler),
-                Local(cellsPerGroup * data.bytes / 4, handler)};
-      else
-        return {data.words.get()};
-    };
-    suite::queue().submit([&](sycl::handler &handler) {
-      submit(handler, {data.threads.size(), groupSize}, placeIn(handler), data.threads.get(),
-             chosen);
-    });
-    suite::queue().wait_and_throw();
-  }
-  if (M == Memory::Accessor)
-    std::copy(plain.begin(), plain.end(), data.words.begin());
-}
-
 template <Memory M>
 [[gnu::noinline]] void runVariants(suite::Cases &cases, const Variants &variants,
                                    Submit<M> submit) {
@@ -162,7 +92,9 @@ template <Memory M>
     cases.run(variants.items[i].name(), [&](suite::Case &c) {
       const Plan plan(variants.items[i]);
       const Launch data(plan);
-      launch<M>(data, submit, i);
+      launchOn<M>(data.words, cellsPerGroup * data.bytes / 4, [&](auto &handler, auto place) {
+        submit(handler, {data.threads.size(), groupSize}, place, data.threads.get(), i);
+      });
       verify(c, plan, data.cells(), data.threads.get());
     });
 }

@@ -2,7 +2,7 @@
 // and which part of it pre-commit runs.
 #pragma once
 
-#include <suite/esimd.hpp>
+#include "place.hpp"
 
 #include <cstdint>
 #include <iterator>
@@ -10,8 +10,6 @@
 #include <tuple>
 
 using esimd::atomic_op;
-
-enum class Memory { Usm, Accessor, Slm, LocalAccessor };
 
 enum class Api {
   Atomic,       ///< atomic_update and slm_atomic_update
@@ -130,8 +128,7 @@ struct Variant {
   std::string name() const {
     const char *apis[] = {"atomic", "hinted",       "native",    "lsc",
                           "gather", "pass-through", "lsc-gather"};
-    const char *memories[] = {"usm", "accessor", "slm", "local-accessor"};
-    return std::string(apis[int(api)]) + "/" + memories[int(memory)] + "/" +
+    return std::string(apis[int(api)]) + "/" + memoryNames[int(memory)] + "/" +
            operations[operationIndex].name + "/" + element().name + "x" + std::to_string(width);
   }
 

@@ -93,17 +93,18 @@ T model(Collective which, const std::vector<T> &x, std::size_t lane, T actual) {
 }
 
 /// The inputs and results of three work-groups: one with values on both sides of the threshold, one
-/// above and one below. No sum of them is rounded or overflows.
+/// above, in the upper half of 64 bits too, and one on both sides of zero. No sum of them is
+/// rounded, and only an unsigned one wraps.
 template <typename T> class Members {
 public:
   explicit Members(std::size_t workGroupSize) : members(3 * workGroupSize), numbers(jointCount) {
     std::iota(numbers.begin(), numbers.end(), T(0));
     suite::Random random(suite::seed());
     for (std::size_t i = 0; i < members.size(); ++i) {
-      const int lowest[] = {threshold - 20, threshold + 1, std::is_signed_v<T> ? -20 : 0};
+      const int lowest[] = {threshold - 20, threshold + 1, -20};
       // NOLINTNEXTLINE(bugprone-integer-division): the quotient is an index.
       const int value = lowest[i / workGroupSize] + int(random.below(40));
-      members[i] = {T(value)};
+      members[i] = {T(value + (sizeof(T) == 8 && i / workGroupSize == 1 ? 1LL << 40 : 0))};
     }
   }
 

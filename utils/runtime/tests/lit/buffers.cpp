@@ -1,5 +1,5 @@
 // Buffers reach the driver as allocations, copies, region copies and fills. Each gives what SYCL
-// 2020, 4.7 "Data access and storage" says, and none draws a finding or leaks.
+// 2020, 4.7 "Data access and storage in SYCL" says, and none draws a finding or leaks.
 //
 // RUN: %{build} -o %t.out
 // RUN: env SYCL_EMU_LEAKS_ARE_ERRORS=1 %{run} %t.out

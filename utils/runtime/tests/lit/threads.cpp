@@ -1,4 +1,4 @@
-// Queues are thread-safe (SYCL 2020, 3.9.9 "Thread safety"), and a kernel may run while the host
+// Queues are thread-safe (SYCL 2020, the start of chapter 4), and a kernel may run while the host
 // goes on. None of this may look like a deadlock or a misused handle to the driver.
 //
 // RUN: %{build} -o %t.out %threads_lib
