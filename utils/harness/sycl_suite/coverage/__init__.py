@@ -1,0 +1,1 @@
+"""Measures which of the toolchain's public functions the tests call."""
