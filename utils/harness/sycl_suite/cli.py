@@ -21,6 +21,8 @@ COMMANDS = {
     "bundle": "build tests once, and pack them for a machine with no compiler",
     "faults": "plant each fault of the reference runtime, and show which tests catch it",
     "fuzz": "run generated programs, and write each new failure out as a small test",
+    "mutants": "mutate the tests' SPIR-V as a wrong compiler would, and count what they catch",
+    "coverage": "show which overloads in the toolchain's headers no test calls",
     "bench": "measure the emulator and the harness beside their peers",
     "triage": "say what failed in a lit log, lit JSON or JUnit file, and what to do next",
     "flaky": "list the flaky tests, with their rates",

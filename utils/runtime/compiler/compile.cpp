@@ -39,6 +39,7 @@ std::string compile(std::string_view bitcode, const Request &request, LLVMContex
   // At -O0, operands that have to be constants are still in variables.
   simplifyKeepingLoads(kernel, backend, "function(sroa,instsimplify,simplifycfg)");
   bindVariables(kernel);
+  injectSourceFault(kernel);
   lowerBuiltins(kernel);
   injectFault(kernel);
   if (mustReconverge || (forGpu && needsLockStep(kernel)))

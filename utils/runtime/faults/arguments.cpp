@@ -1,20 +1,18 @@
 // Faults in passing kernel arguments.
 #include "core/engine.h"
-#include "core/lock.h"
 #include "core/memory_map.h"
 #include "faults/layer.h"
 
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <set>
 
 namespace emu {
 namespace {
 
 using Value = std::span<std::byte>;
 
-bool isPointerToUsm(Value value) {
+bool isPointerToUsm(std::span<const std::byte> value) {
   std::uint64_t address = 0;
   if (value.size() == sizeof address)
     std::memcpy(&address, value.data(), sizeof address);
@@ -66,14 +64,18 @@ void loseHighHalf(Value value) {
     clearFrom(value, 4);
 }
 
+void passAddressOfPointer(Dispatch &table) {
+  wrap(table.Kernel.pfnSetArgumentValue, [](auto set, auto kernel, uint32_t index, size_t size,
+                                            const void *value) {
+    const bool isPointer = value && isPointerToUsm({static_cast<const std::byte *>(value), size});
+    return set(kernel, index, size, isPointer ? &value : value);
+  });
+}
+
 void keepFirstValue(Dispatch &table) {
   wrap(table.Kernel.pfnSetArgumentValue,
        [](auto set, auto kernel, uint32_t index, size_t size, const void *value) {
-         static auto &seen = *new std::set<std::pair<ze_kernel_handle_t, uint32_t>>;
-         std::unique_lock lock(driverLock);
-         const bool first = seen.emplace(kernel, index).second;
-         lock.unlock();
-         return first ? set(kernel, index, size, value) : ZE_RESULT_SUCCESS;
+         return isFirstTime(kernel, index) ? set(kernel, index, size, value) : ZE_RESULT_SUCCESS;
        });
 }
 
@@ -88,6 +90,7 @@ std::span<const Fault> argumentFaults() {
       {"argument-large-truncated", damageValues<truncateLarge>},
       {"argument-high-half-lost", damageValues<loseHighHalf>},
       {"argument-stale", keepFirstValue},
+      {"argument-pointer-indirect", passAddressOfPointer},
   };
   return faults;
 }

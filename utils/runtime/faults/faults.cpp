@@ -55,6 +55,11 @@ Dispatch withRequestedFault(const Dispatch &sound) {
   const std::string &name = settings().fault;
   if (name.empty() || !drawn(settings().faultProbability))
     return sound;
+  if (namesMutant(name)) {
+    faultyCalls = sound;
+    plantMutant(faultyCalls);
+    return faultyCalls;
+  }
   for (const auto area : allDriverFaults())
     for (const Fault &fault : area)
       if (fault.name == name) {

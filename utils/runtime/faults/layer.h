@@ -19,10 +19,19 @@ std::span<const Fault> memoryFaults();
 std::span<const Fault> topologyFaults();
 std::span<const Fault> protocolFaults();
 std::span<const Fault> orderingFaults();
+std::span<const Fault> transferFaults();
+std::span<const Fault> launchFaults();
 
-inline std::array<std::span<const Fault>, 5> allDriverFaults() {
-  return {argumentFaults(), memoryFaults(), topologyFaults(), protocolFaults(), orderingFaults()};
+inline auto allDriverFaults() {
+  return std::array{argumentFaults(), memoryFaults(),   topologyFaults(), protocolFaults(),
+                    orderingFaults(), transferFaults(), launchFaults()};
 }
+
+/// The one that the settings name.
+void plantMutant(Dispatch &table);
+
+/// For faults that keep a first value. Whether this is the first question about the handle's slot.
+bool isFirstTime(const void *handle, std::uint32_t slot);
 
 /// Replaces an entry point with `wrapper(original, arguments...)`. The wrapper is a lambda without
 /// captures, and runs without the driver's lock.

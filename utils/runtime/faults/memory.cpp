@@ -1,4 +1,4 @@
-// Faults in USM: copies, fills, allocation and pointer queries.
+// Faults in USM: copies, allocation and pointer queries.
 #include "core/memory_map.h"
 #include "faults/layer.h"
 
@@ -50,18 +50,11 @@ void roundUp(Copy &copy) {
     copy.size = rounded;
 }
 
-void truncatePattern(Dispatch &table) {
-  wrap(table.CommandList.pfnAppendMemoryFill,
-       [](auto append, auto list, void *to, const void *pattern, size_t width, auto... rest) {
-         return append(list, to, pattern, std::min<size_t>(width, 4), rest...);
-       });
-}
-
-void dropLastElement(Dispatch &table) {
-  wrap(table.CommandList.pfnAppendMemoryFill, [](auto append, auto list, void *to, auto pattern,
-                                                 size_t width, size_t size, auto... ordering) {
-    return append(list, to, pattern, width, size - std::min(width, size), ordering...);
-  });
+/// Plain host memory is reached through an aligned address, and the rest of the offset is lost.
+void alignHostPointer(Copy &copy) {
+  if (!allocationOf(copy.from))
+    copy.from =
+        static_cast<const char *>(copy.from) - reinterpret_cast<std::uintptr_t>(copy.from) % 4;
 }
 
 struct Request {
@@ -113,6 +106,17 @@ void interiorAsUnknown(const void *pointer, ze_memory_type_t &type) {
     type = ZE_MEMORY_TYPE_UNKNOWN;
 }
 
+void plainAsHost(const void *, ze_memory_type_t &type) {
+  if (type == ZE_MEMORY_TYPE_UNKNOWN)
+    type = ZE_MEMORY_TYPE_HOST;
+}
+
+/// An alignment of zero asks for the default one.
+void refuseDefaultAlignment(Request &request) {
+  if (request.alignment == 0)
+    request.alignment = 3;
+}
+
 void clobberOnPrefetch(Dispatch &table) {
   wrap(table.CommandList.pfnAppendMemoryPrefetch,
        [](auto, auto list, const void *pointer, size_t size) {
@@ -130,12 +134,13 @@ std::span<const Fault> memoryFaults() {
       {"copy-device-to-device-dropped", changeCopies<dropBetweenDevices>},
       {"copy-offset-ignored", changeCopies<ignoreOffset>},
       {"copy-overrun", changeCopies<roundUp>},
-      {"fill-pattern-truncated", truncatePattern},
-      {"fill-last-element-dropped", dropLastElement},
+      {"copy-host-pointer-aligned", changeCopies<alignHostPointer>},
       {"alignment-ignored", changeAllocations<capAlignment>},
       {"huge-allocation-wraps", changeAllocations<wrapSize>},
       {"pointer-kind-wrong", changeKinds<sharedAsHost>},
       {"pointer-interior-unknown", changeKinds<interiorAsUnknown>},
+      {"pointer-plain-taken-for-usm", changeKinds<plainAsHost>},
+      {"alignment-zero-refused", changeAllocations<refuseDefaultAlignment>},
       {"prefetch-clobbers", clobberOnPrefetch},
   };
   return faults;

@@ -53,6 +53,37 @@ void dropBarriers(Dispatch &table) {
   });
 }
 
+void startCopiesEarly(Dispatch &table) {
+  wrap(table.CommandList.pfnAppendMemoryCopy,
+       [](auto append, auto list, auto to, auto from, auto size, auto signal, auto...) {
+         return append(list, to, from, size, signal, 0, nullptr);
+       });
+}
+
+void ignoreBarrierWaits(Dispatch &table) {
+  wrap(table.CommandList.pfnAppendBarrier, [](auto append, auto list, auto signal, auto...) {
+    return append(list, signal, 0, nullptr);
+  });
+  wrap(table.CommandList.pfnAppendWaitOnEvents, [](auto...) { return ZE_RESULT_SUCCESS; });
+}
+
+void waitForFirstEventOnly(Dispatch &table) {
+  wrap(table.CommandList.pfnAppendLaunchKernel,
+       [](auto append, auto list, auto kernel, auto groups, auto signal, uint32_t count,
+          auto waits) { return append(list, kernel, groups, signal, std::min(count, 1U), waits); });
+}
+
+/// What a prefetch, an advice or a mere wait has in place of an event of its own.
+void loseSeparateSignals(Dispatch &table) {
+  wrap(table.CommandList.pfnAppendSignalEvent, [](auto...) { return ZE_RESULT_SUCCESS; });
+}
+
+void returnFromListWaitEarly(Dispatch &table) {
+  wrap(table.CommandList.pfnHostSynchronize, [](auto wait, auto list, auto timeout) {
+    return isFirstTime(list, 0) ? wait(list, timeout) : ZE_RESULT_SUCCESS;
+  });
+}
+
 } // namespace
 
 std::span<const Fault> orderingFaults() {
@@ -62,6 +93,11 @@ std::span<const Fault> orderingFaults() {
       {"wait-list-ignored", ignoreWaits},
       {"in-order-flag-dropped", dropInOrderFlags},
       {"list-barrier-dropped", dropBarriers},
+      {"copy-wait-list-ignored", startCopiesEarly},
+      {"barrier-wait-list-ignored", ignoreBarrierWaits},
+      {"wait-list-truncated", waitForFirstEventOnly},
+      {"signal-command-dropped", loseSeparateSignals},
+      {"list-wait-returns-early", returnFromListWaitEarly},
   };
   return faults;
 }

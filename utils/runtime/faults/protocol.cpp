@@ -60,13 +60,27 @@ void truncateTimer(Dispatch &table) {
   });
 }
 
-void swapTimestamps(Dispatch &table) {
+using Timestamps = ze_kernel_timestamp_data_t;
+
+template <Timestamps (*Change)(Timestamps)> void changeTimestamps(Dispatch &table) {
   wrap(table.Event.pfnQueryKernelTimestamp, [](auto query, auto event, auto times) {
     const ze_result_t result = query(event, times);
     if (result == ZE_RESULT_SUCCESS)
-      times->global = times->context = {times->global.kernelEnd, times->global.kernelStart};
+      times->global = times->context = Change(times->global);
     return result;
   });
+}
+
+Timestamps swapped(Timestamps times) { return {times.kernelEnd, times.kernelStart}; }
+
+Timestamps firstEver(Timestamps times) {
+  static const Timestamps first = times;
+  return first;
+}
+
+Timestamps lowBits(Timestamps times) {
+  constexpr std::uint64_t valid = (1 << 24) - 1;
+  return {times.kernelStart & valid, times.kernelEnd & valid};
 }
 
 void loseDevice(Dispatch &table) {
@@ -119,7 +133,9 @@ std::span<const Fault> protocolFaults() {
       {"pnext-cycle", damagePools<closeChain>},
       {"event-destroy-fails", failFirstEventDestroy},
       {"timer-resolution-truncated", truncateTimer},
-      {"timestamps-swapped", swapTimestamps},
+      {"timestamps-swapped", changeTimestamps<swapped>},
+      {"timestamps-stale", changeTimestamps<firstEver>},
+      {"timestamps-truncated", changeTimestamps<lowBits>},
       {"device-lost", loseDevice},
       {"launch-fails", failLaunches},
       {"build-fails", failBuilds},

@@ -57,13 +57,22 @@ void hideSlice(Dispatch &table) {
        });
 }
 
+void clearUuids(Dispatch &table) {
+  wrap(table.Device.pfnGetProperties, [](auto query, auto device, auto properties) {
+    const ze_result_t result = query(device, properties);
+    if (properties)
+      properties->uuid = {};
+    return result;
+  });
+}
+
 } // namespace
 
 std::span<const Fault> topologyFaults() {
   static constexpr Fault faults[] = {
       {"device-hidden", hideDevice}, {"devices-reversed", reverseDevices},
       {"driver-hidden", hideDriver}, {"tile-duplicated", duplicateTile},
-      {"slice-hidden", hideSlice},
+      {"slice-hidden", hideSlice},   {"device-uuid-unset", clearUuids},
   };
   return faults;
 }

@@ -83,9 +83,11 @@ std::string prepareFindingsFile(const char *path) {
 }
 
 void listFaults() {
-  for (const FaultName &fault : allFaults())
-    std::printf("%-32s %s\n", std::string(fault.name).c_str(),
-                std::string(fault.description).c_str());
+  for (const FaultName &fault : allFaults()) {
+    const std::string report = fault.report.empty() ? "" : " [" + std::string(fault.report) + "]";
+    std::printf("%-32s %s%s\n", std::string(fault.name).c_str(),
+                std::string(fault.description).c_str(), report.c_str());
+  }
 }
 
 void applyFlag(int flag, const char *value) {

@@ -3,6 +3,7 @@
 import copy
 import os
 import random
+import re
 import shlex
 import subprocess
 import sys
@@ -230,7 +231,8 @@ def list_faults(env: dict[str, str]) -> dict[str, str]:
 
 
 def check_fault(fault: str, env: dict[str, str]) -> None:
-    if fault not in (known := list_faults(env)):
+    is_mutant = re.fullmatch(r"(mutant|tripwire)-[0-9a-f]{8}-\d+", fault)
+    if not is_mutant and fault not in (known := list_faults(env)):
         raise UsageError(f"unknown fault '{fault}'{names.suggestion(fault, known)}")
 
 

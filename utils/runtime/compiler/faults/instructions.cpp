@@ -1,8 +1,6 @@
 // Faults that rewrite the atomics and barriers of a lowered kernel.
-#include "compiler/faults/inject.h"
+#include "compiler/faults/fault.h"
 #include "compiler/lowering/atomics.h"
-
-#include <llvm/ADT/StringMap.h>
 
 using namespace llvm;
 
@@ -10,8 +8,6 @@ namespace emu {
 namespace {
 
 using Update = AtomicRMWInst;
-/// Is shown each of the program's instructions, with an emitter that stands before it.
-using Fault = std::function<void(Emitter &, Instruction &)>;
 
 Fault onUpdate(Update::BinOp operation, void (*plant)(Emitter &, Update &)) {
   return [=](Emitter &emit, Instruction &instruction) {
@@ -138,7 +134,20 @@ void narrowAtomic(Emitter &emit, Instruction &instruction) {
     instruction.setOperand(AtomicScope, emit.scopeValue(Scope::WorkGroup));
 }
 
-StringMap<Fault> faults() {
+void dropSubtraction(Emitter &emit, Update &update) {
+  if (!emit.kernel.code.esimd)
+    update.setOperand(1, emit(update.getValOperand()).like(0));
+}
+
+/// It reports the right old value, and stores nothing.
+void failSpuriously(Emitter &emit, Instruction &instruction) {
+  if (isa<AtomicCmpXchgInst>(instruction) && !emit.kernel.code.esimd)
+    instruction.setOperand(2, instruction.getOperand(1));
+}
+
+} // namespace
+
+Faults loweredFaults() {
   return {
       {"store-dropped", onUpdate(Update::Xchg, dropStore)},
       {"cmpxchg-swapped", swapCompareExchange},
@@ -159,18 +168,10 @@ StringMap<Fault> faults() {
       {"fence-dropped", onSync(SyncOrigin::Fence, Scope::WorkItem, erase)},
       {"atomic-order-relaxed", relaxAtomic},
       {"atomic-scope-narrowed", narrowAtomic},
+      {"umax-signed", onUpdate(Update::UMax, perform<Update::Max>)},
+      {"atomic-sub-dropped", onUpdate(Update::Sub, dropSubtraction)},
+      {"cmpxchg-spurious-failure", failSpuriously},
   };
-}
-
-} // namespace
-
-void injectFault(Kernel &kernel) {
-  if (kernel.variant.fault.empty())
-    return;
-  if (const Fault fault = faults().lookup(kernel.variant.fault))
-    for (Instruction *instruction : allOf(*kernel.body))
-      if (Emitter emit(kernel, instruction); !isInternal(*instruction))
-        fault(emit, *instruction);
 }
 
 } // namespace emu

@@ -1,0 +1,1 @@
+"""Plants faults and mutants in the reference runtime, and asks whether tests notice."""
