@@ -2,6 +2,7 @@
 // sycl_ext_intel_matrix, and the offsets of SPV_INTEL_joint_matrix).
 //
 // REQUIRES: aspect-ext_intel_matrix && gpu && full
+// UNSUPPORTED: gpu-intel-dg2
 // RUN: %{build} -fsycl-device-code-split=per_kernel -O0 -o %t.O0.out
 // RUN: %{run} %t.O0.out
 // RUN: %{build} -fsycl-device-code-split=per_kernel -O2 -o %t.O2.out
