@@ -1,5 +1,5 @@
-// Images convert, address and filter as the scalar model does (SYCL 1.2.1, 4.7.3 "Images", 4.7.6.12
-// "Image accessor" and 4.7.8 "Samplers"), on random texels and coordinates.
+// SYCL 1.2.1's images, image accessors and samplers convert, address and filter as the scalar model
+// does, on random texels and coordinates.
 //
 // REQUIRES: aspect-ext_intel_legacy_image
 // RUN: %{build} -Wno-deprecated-declarations -O2 -o %t.O2.out

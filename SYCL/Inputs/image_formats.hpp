@@ -1,7 +1,7 @@
 // SYCL's formats of images, beside their models.
 #pragma once
 
-#include "texels.hpp"
+#include "image_tests.hpp"
 
 #include <sycl/image.hpp>
 

@@ -31,7 +31,7 @@ Finding outside(std::string_view access, const ImageDescriptor &image,
                       fmt::join(std::span(image.size).first(axes), " x "), remark)};
 }
 
-/// Only a warning: the value is undefined, but Intel's cards give one that programs get by with.
+/// Only a warning: the value is undefined, but the access is harmless.
 Finding undefinedValue(const char *message) {
   return {
       .kind = FindingKind::UndefinedBehaviour, .message = message, .severity = Severity::Warning};

@@ -7,7 +7,7 @@
 // RUN: %{run} %t.out 2> %t.findings
 // RUN: %if emulator %{ FileCheck %s --implicit-check-not=undefined-behaviour < %t.findings %}
 
-#include "../../../../../../SYCL/Inputs/texels.hpp"
+#include "../../../../../../SYCL/Inputs/image_tests.hpp"
 
 #include <level_zero/ze_api.h>
 #include <sycl/backend.hpp>
