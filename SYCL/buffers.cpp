@@ -134,6 +134,26 @@ void fillPart(suite::Case &c) {
   expect(c, sycl::range<1>(20), use, [](int i) { return i >= 3 && i < 12 ? -7 : i; });
 }
 
+// A fill of bytes 2 to 5, as halves; then a copy to bytes 11, 12, 16 and 17, as rows of five.
+void narrowElements(suite::Case &c) {
+  const auto use = [](sycl::buffer<int> &buffer) {
+    auto halves = buffer.reinterpret<short>();
+    auto rows = buffer.reinterpret<char, 2>(sycl::range<2>(4, 5));
+    const char bytes[] = {1, 2, 3, 4};
+    submit([&](sycl::handler &h) {
+      h.fill(sycl::accessor(halves, h, sycl::range<1>(2), sycl::id<1>(1), sycl::write_only),
+             short(7));
+    });
+    submit([&](sycl::handler &h) {
+      h.copy(bytes,
+             sycl::accessor(rows, h, sycl::range<2>(2, 2), sycl::id<2>(2, 1), sycl::write_only));
+    });
+    suite::queue().wait_and_throw();
+  };
+  constexpr int expected[] = {0x00070000, 0x00000007, 0x01000002, 0x00000002, 0x00000403};
+  expect(c, sycl::range<1>(5), use, [&](int i) { return expected[i]; });
+}
+
 // Unlike a fill of USM, this one hands its pattern to the driver.
 template <int Words> void fillWide(suite::Case &c) {
   using Pattern = std::array<int, Words>;
@@ -155,6 +175,7 @@ int main(int argc, char **argv) {
   cases.run("placeholder-0d", placeholder);
   cases.run("copy-2d", copyRectangle);
   cases.run("copy-3d", copyBox);
+  cases.run("narrow-elements", narrowElements);
   cases.run("fill/part", fillPart);
   cases.run("fill/8-byte", fillWide<2>);
   cases.run("fill/64-byte", fillWide<16>);

@@ -57,10 +57,11 @@ void bfloats(suite::Case &c) {
          [](float x) { return int(float(bfloat16(x) * bfloat16(x))); });
 }
 
+// The square has more bits than a double.
 void doubles(suite::Case &c) {
   if (suite::needs(c, sycl::aspect::fp64, "fp64"))
-    expect<double>(c, {{0x1p26 + 1, (1LL << 52) + (1 << 27)}, {-3, 8}},
-                   [](double x) { return std::int64_t(sycl::fma(x, x, -1.0)); });
+    expect<double>(c, {{0x1p27 + 1, (1 << 28) + 1}, {-0x1p27, 0}},
+                   [](double x) { return std::int64_t(sycl::fma(x, x, -0x1p54)); });
 }
 
 // The digits are the results to nearest even, towards zero, up and down, each plus 5.

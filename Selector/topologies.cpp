@@ -30,6 +30,13 @@ std::string listPlaces() {
   return answer;
 }
 
+std::string countUuids() {
+  std::set<std::array<unsigned char, 16>> uuids;
+  for (const sycl::device &device : sycl::device::get_devices())
+    uuids.insert(device.get_info<sycl::ext::intel::info::device::uuid>());
+  return std::to_string(uuids.size());
+}
+
 struct Machine {
   std::string name, topology, hierarchy;
 
@@ -75,5 +82,13 @@ int main(int argc, char **argv) {
   const Machine flat{"flat", "devices=2,tiles=2", "FLAT"};
   flat.expect(cases, "level_zero:*", "0.0.0 0.0.1 0.1.0 0.1.1");
   flat.expect(cases, "level_zero:2", "0.1.0");
+
+  // Programs tell devices apart by these (sycl_ext_intel_device_info).
+  cases.run("different-uuids", [](suite::Case &c) {
+    const Environment machine = {{selectorVariable, "level_zero:*"},
+                                 {"SYCL_EMU_TOPOLOGY", "drivers=2,devices=2"},
+                                 {"OCL_ICD_VENDORS", "/dev/null"}};
+    c.equal("UUIDs of four devices", askChild(machine, countUuids), "4");
+  });
   return cases.finish();
 }

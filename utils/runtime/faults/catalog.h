@@ -53,7 +53,6 @@ inline constexpr FaultName driverFaults[] = {
      "compute-runtime@8922ccaaa5"},
     {"region-slice-overwritten", "a 3-D copy runs on to the last row of each slice",
      "compute-runtime@6ea83f322d"},
-    {"region-empty-refused", "a 2-D copy of no bytes fails", "compute-runtime@3116f8c7e4"},
     {"fill-byte-taken-for-int", "a memset repeats the four bytes of an int",
      "compute-runtime@6d910165a2"},
     {"fill-one-element-refused", "a fill of exactly one element fails",

@@ -12,48 +12,30 @@ struct Side {
   std::uint32_t pitch, slicePitch;
 };
 
-/// `Change` may also refuse the copy.
-template <ze_result_t (*Change)(Side &to, Side &from)> void changeRegions(Dispatch &table) {
+template <void (*Change)(Side &to, Side &from)> void changeRegions(Dispatch &table) {
   wrap(table.CommandList.pfnAppendMemoryCopyRegion,
        [](auto append, auto list, void *target, auto targetRegion, uint32_t targetPitch,
           uint32_t targetSlice, const void *source, auto sourceRegion, uint32_t sourcePitch,
           uint32_t sourceSlice, auto... ordering) {
          Side to = {*targetRegion, targetPitch, targetSlice};
          Side from = {*sourceRegion, sourcePitch, sourceSlice};
-         const ze_result_t refusal = Change(to, from);
-         return refusal ? refusal
-                        : append(list, target, &to.region, to.pitch, to.slicePitch, source,
-                                 &from.region, from.pitch, from.slicePitch, ordering...);
+         Change(to, from);
+         return append(list, target, &to.region, to.pitch, to.slicePitch, source, &from.region,
+                       from.pitch, from.slicePitch, ordering...);
        });
 }
 
-constexpr ze_result_t goOn = ZE_RESULT_SUCCESS;
+void inferSourcePitch(Side &, Side &from) { from.pitch = from.region.width; }
 
-ze_result_t inferSourcePitch(Side &, Side &from) {
-  from.pitch = from.region.width;
-  return goOn;
-}
+void alignTargetPitch(Side &to, Side &) { to.pitch = std::max(to.pitch / 4 * 4, to.region.width); }
 
-ze_result_t alignTargetPitch(Side &to, Side &) {
-  to.pitch = std::max(to.pitch / 4 * 4, to.region.width);
-  return goOn;
-}
+void ignoreOriginZ(Side &to, Side &from) { to.region.originZ = from.region.originZ = 0; }
 
-ze_result_t ignoreOriginZ(Side &to, Side &from) {
-  to.region.originZ = from.region.originZ = 0;
-  return goOn;
-}
-
-ze_result_t copyWholeSlices(Side &to, Side &from) {
+void copyWholeSlices(Side &to, Side &from) {
   if (to.region.depth > 1)
     to.region.height = from.region.height =
         std::min(to.slicePitch / to.pitch - to.region.originY,
                  from.slicePitch / from.pitch - from.region.originY);
-  return goOn;
-}
-
-ze_result_t refuseEmptyRegion(Side &to, Side &) {
-  return to.region.width == 0 ? ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY : goOn;
 }
 
 struct Filling {
@@ -62,6 +44,9 @@ struct Filling {
   std::size_t size;
 };
 
+constexpr ze_result_t goOn = ZE_RESULT_SUCCESS;
+
+/// `Change` may also refuse the fill.
 template <ze_result_t (*Change)(Filling &)> void changeFills(Dispatch &table) {
   wrap(table.CommandList.pfnAppendMemoryFill, [](auto append, auto list, void *to, auto pattern,
                                                  size_t width, size_t size, auto... ordering) {
@@ -117,7 +102,6 @@ std::span<const Fault> transferFaults() {
       {"region-target-pitch-aligned", changeRegions<alignTargetPitch>},
       {"region-origin-z-ignored", changeRegions<ignoreOriginZ>},
       {"region-slice-overwritten", changeRegions<copyWholeSlices>},
-      {"region-empty-refused", changeRegions<refuseEmptyRegion>},
       {"fill-pattern-truncated", changeFills<truncatePattern>},
       {"fill-last-element-dropped", changeFills<dropLastElement>},
       {"fill-byte-taken-for-int", changeFills<widenByte>},

@@ -34,7 +34,8 @@ def main(args: argparse.Namespace) -> int:
 
         def hunt(fault: str) -> Iterator[tuple[str, list[str]]]:
             results = (current.result(witness, fault) for witness in witnesses)
-            found = (result.test for result in results if result and result.verdict.blocks)
+            blocking = (result for result in results if result and result.verdict.blocks)
+            found = (result.test for result in blocking if not trial.was_refused(result))
             yield fault, sorted(set(itertools.islice(found, None if args.all else 1)))
 
         catchers = {}

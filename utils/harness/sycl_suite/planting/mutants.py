@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from sycl_suite.errors import InfrastructureError
-from sycl_suite.model import FINDING_START, Failure, Outcome, Result
-from sycl_suite.planting.trial import Trial, Witness
-from sycl_suite.verdicts import lacks
+from sycl_suite.model import FINDING_START, Outcome, Result
+from sycl_suite.planting.trial import Trial, Witness, was_refused
 
 
 class Fate(StrEnum):
@@ -89,7 +88,7 @@ def survey(trial: Trial, witness: Witness) -> Survey | None:
 def fate_of(trial: Trial, base: Survey, mutant: Mutant) -> Fate:
     result, log = _attempt(trial, base.witness, mutant.name)
     if result and result.verdict.blocks:
-        return _how_caught([f for f in result.attempts[0].failures if not f.excuse])
+        return _how_caught(result)
     if mutant.kernel not in log.effects:
         raise InfrastructureError(f"{trial.name_of(base.witness)} never launched {mutant.name}")
     varies = mutant.kernel in base.varying
@@ -101,9 +100,10 @@ def fate_of(trial: Trial, base: Survey, mutant: Mutant) -> Fate:
     return Fate.UNDECIDED if varies else Fate.SAME_EFFECTS
 
 
-def _how_caught(failures: list[Failure]) -> Fate:
-    if any(map(lacks.is_lack, failures)):
+def _how_caught(result: Result) -> Fate:
+    if was_refused(result):
         return Fate.REFUSED
+    failures = [failure for failure in result.attempts[0].failures if not failure.excuse]
     if any(failure.outcome in (Outcome.CRASH, Outcome.HANG) for failure in failures):
         return Fate.DIED
     # A finding may end the kernel, and then its wrong values say nothing of the test's checks.

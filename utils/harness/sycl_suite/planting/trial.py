@@ -16,7 +16,7 @@ from sycl_suite.model import Result
 from sycl_suite.running import arguments, limits, planning, session, workers, workspace
 from sycl_suite.running.attempt import Job
 from sycl_suite.running.session import Session
-from sycl_suite.verdicts import known_issues
+from sycl_suite.verdicts import known_issues, lacks
 from sycl_suite.verdicts.background import Subject
 from sycl_suite.verdicts.judge import Judge
 
@@ -76,6 +76,11 @@ class Trial:
         if all(blocks for _, blocks in tried):
             raise UsageError("none of these tests runs and passes on the reference runtime")
         return sorted((w for w, blocks in tried if not blocks), key=lambda w: w.seconds or 0)
+
+
+def was_refused(result: Result) -> bool:
+    """Whether the runtime could not run what was planted, which is no test's merit."""
+    return any(map(lacks.is_lack, result.attempts[0].failures))
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -20,6 +20,12 @@ def test_each_fault_is_shown_with_the_tests_that_catch_it(machine):
         assert len(json.loads(found.read_text())["faults"]["store-dropped"]) == catchers
 
 
+def test_a_fault_that_the_runtime_cannot_run_is_not_caught(machine):
+    refusal = "echo 'sycl-emu: error: unsupported: the kernel did not compile'; exit 1"
+    machine.program("refused.cpp", f"[[ ! $EMU_inject ]] || {{ {refusal}; }}")
+    assert "0 of 2 faults caught" in machine.ask("faults", machine.tests).text
+
+
 def test_an_unknown_fault_a_real_device_or_no_sound_test_is_an_error(machine):
     machine.program("broken.cpp", "false")
     for words, message in {

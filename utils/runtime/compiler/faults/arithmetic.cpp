@@ -1,6 +1,7 @@
 // Faults in arithmetic, in conversions, and in the built-in functions of both.
 #include "compiler/faults/fault.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 #include <limits>
@@ -70,11 +71,10 @@ Value *switchOnLowHalf(Emitter &emit, Instruction &choice) {
   return nullptr;
 }
 
-/// Such an array arrives as a fill, or as a copy from a constant.
-void zeroFillShort(Emitter &emit, Instruction &instruction) {
-  auto *fill = dyn_cast<MemIntrinsic>(&instruction);
-  const auto *copy = dyn_cast<MemCpyInst>(&instruction);
-  if (fill && (!copy || isa<Constant>(copy->getSource())))
+/// Its initialiser arrives as a fill, or as a copy from a constant.
+void shortenInitialiser(Emitter &emit, Instruction &instruction) {
+  if (auto *fill = dyn_cast<MemIntrinsic>(&instruction);
+      fill && isa<AllocaInst>(getUnderlyingObject(fill->getDest())))
     fill->setLength(emit(fill->getLength()) / 4);
 }
 
@@ -123,7 +123,7 @@ Faults arithmeticFaults() {
       {"clamp-has-no-top", gives("ocl_s_clamp", 0, withoutTop)},
       {"negative-index-zero-extended", onOpcode(Instruction::SExt, zeroExtendIndex)},
       {"switch-low-half", onOpcode(Instruction::Switch, switchOnLowHalf)},
-      {"zero-fill-short", zeroFillShort},
+      {"initialiser-short", shortenInitialiser},
       {"round-minus-zero-lost", gives("ocl_round", 0, withoutMinusZero)},
       {"fmax-keeps-nan", gives("ocl_fmax", 0, firstUnlessLess)},
       {"fma-unfused", gives("ocl_fma", 0, unfused)},

@@ -84,7 +84,7 @@ inline constexpr auto kernelFaults = std::to_array<FaultName>({
     {"negative-index-zero-extended", "a 32-bit index is widened without its sign",
      "intel-graphics-compiler@f94cbda20b"},
     {"switch-low-half", "a switch on 64 bits compares only 32", "SPIRV-LLVM-Translator@a4315fa47d"},
-    {"zero-fill-short", "zeroing a private array clears one byte for each element",
+    {"initialiser-short", "the initialiser of a private array covers only a quarter of it",
      "SPIRV-LLVM-Translator@9d93cd0ae2"},
     // Floating point
     {"round-minus-zero-lost", "round gives 0 for -0", "intel-graphics-compiler@a56fbaac39"},
