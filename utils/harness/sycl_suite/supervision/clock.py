@@ -7,6 +7,7 @@ from sycl_suite.supervision import tree
 
 #: Its time is not charged: it depends on a cache, so a test's history does not predict it.
 KERNEL_COMPILER = "sycl-emu-compile"
+_TRANSLATOR = "sycl-emu-translate"
 _LONGEST_PROCESS_NAME = 15
 _NANOSECONDS = 1e9
 
@@ -32,8 +33,7 @@ class FairClock:
         self._sampled += interval
         processes = tree.descendants()
         share = self._share(processes, interval)
-        running = {tree.read(pid, "comm").strip() for pid in processes}
-        if KERNEL_COMPILER[:_LONGEST_PROCESS_NAME] not in running:
+        if not any(map(_is_compiling, processes)):
             self.charged += interval * share
 
     def _share(self, processes: list[int], interval: float) -> float:
@@ -51,6 +51,12 @@ class FairClock:
         # Threads beyond the number of cores only wait for one another.
         wanted = max(interval, min(ran + waited, cores * interval))
         return 1.0 - max(0.0, min(waited, wanted - ran)) / wanted
+
+
+def _is_compiling(pid: int) -> bool:
+    """A compiler that has ended, or that waits for work, must not stop the clock of a hang."""
+    names = (name[:_LONGEST_PROCESS_NAME] for name in (KERNEL_COMPILER, _TRANSLATOR))
+    return tree.read(pid, "comm").strip() in names and tree.wants_a_core(pid)
 
 
 def _scheduler_times(processes: list[int]) -> dict[str, tuple[float, float]]:

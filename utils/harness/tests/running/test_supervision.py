@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -106,6 +107,13 @@ def test_building_has_a_limit_of_its_own(machine):
     machine.program("a.cpp", "true")
     assert machine.run("--timeout", "0.5").outcomes == ["pass"]
     assert machine.run("--build-timeout", "0.2").outcomes == ["build-error"]
+
+
+def test_an_idle_kernel_compiler_does_not_keep_a_hang_alive(machine):
+    idle = machine.top / "sycl-emu-compile"
+    idle.symlink_to(shutil.which("sleep"))
+    machine.program("a.cpp", f"'{idle}' 8")
+    assert machine.run("--timeout", "0.3").outcomes[0] == "hang"
 
 
 def test_a_slow_test_on_a_busy_core_is_no_hang(machine):
