@@ -4,6 +4,7 @@
 #include "api/entry.h"
 #include "api/mutable_list.h"
 #include "checks/transfers.h"
+#include "core/host_stack.h"
 #include "settings/settings.h"
 
 namespace emu {
@@ -171,6 +172,8 @@ void append(ze_command_list_handle_t handle, Command command, const Ordering &or
   for (MemoryRange &range : command.ranges)
     range.object = checkRange(range, list->owner->id, *list->device);
   checkCommandSuits(command, *list);
+  if (!command.onlyOrders())
+    command.submitted = recordHostStack();
   command.afterEarlier |= list->inOrder;
   command.beforeLater |= list->inOrder;
   auto complete = std::make_shared<const Command>(std::move(command));

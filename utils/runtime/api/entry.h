@@ -8,6 +8,8 @@
 #include "core/lock.h"
 #include "core/reporting.h"
 #include "core/runtime.h"
+#include "settings/settings.h"
+#include "trace/traced_call.h"
 
 #include <algorithm>
 #include <cstring>
@@ -26,6 +28,17 @@ struct Entry<Function> {
   static ze_result_t call(Parameters... arguments) noexcept {
     const std::lock_guard guard(driverLock);
     currentCall = name;
+    if (!settings().trace)
+      return run(arguments...);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression)
+    TracedCall trace(name, {{&arguments, sizeof arguments}...});
+    const ze_result_t result = run(arguments...);
+    trace.finish(result);
+    return result;
+  }
+
+private:
+  [[gnu::noinline]] static ze_result_t run(Parameters... arguments) {
     try {
       if constexpr (std::is_void_v<Result>) {
         Function(arguments...);

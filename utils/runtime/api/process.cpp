@@ -4,6 +4,7 @@
 #include "checks/host_access.h"
 #include "checks/leaks.h"
 #include "checks/transfers.h"
+#include "core/host_stack.h"
 #include "core/lock.h"
 #include "core/reporting.h"
 #include "core/runtime.h"
@@ -43,8 +44,10 @@ void installChecks(Scheduler &scheduler) {
     scheduler.observers.push_back(watchTransfers());
   if (settings().checks.races)
     scheduler.observers.push_back(watchCommandRaces(scheduler));
-  if (settings().checks.any())
+  if (settings().checks.any()) {
     watchHostAccessToDeviceMemory();
+    startRecordingHostStacks();
+  }
 }
 
 } // namespace

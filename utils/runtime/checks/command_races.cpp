@@ -1,6 +1,7 @@
 #include "checks/command_races.h"
 
 #include "checks/touched_bytes.h"
+#include "core/host_stack.h"
 #include "core/reporting.h"
 
 #include <fmt/format.h>
@@ -27,6 +28,7 @@ struct FinishedCommand {
   FindingAccess accessAt(std::size_t range, std::uint64_t address) const {
     FindingAccess access = bytes.accessAt(range, address);
     access.command = stream.empty() ? what : fmt::format("{} in {}", what, stream);
+    access.submitted = submitted;
     if (kernel)
       access.kernel = kernel->info().name;
     return access;
@@ -36,6 +38,7 @@ struct FinishedCommand {
   std::string stream;
   std::shared_ptr<Kernel> kernel;
   TouchedBytes bytes;
+  HostStack submitted;
   std::uint64_t tick = 0;
   std::uint64_t cost = bytes.bytes();
   /// Once the host has waited for it, the number of the first task submitted after that.
@@ -71,8 +74,9 @@ public:
   void finished(const Task &task, std::uint64_t tick,
                 const std::shared_ptr<Footprint> &touched) override {
     const Command &command = *task.command;
-    FinishedCommand latest = {
-        command.what, task.stream->name, command.kernel(), {command.ranges, touched}, tick};
+    FinishedCommand latest = {command.what,      task.stream->name,
+                              command.kernel(),  {command.ranges, touched},
+                              command.submitted, tick};
     while (!history.empty() && tick - history.front().tick >= CommandClock::window)
       forgetOldest();
     if (!history.empty() && !task.clock.includesAll(history.front().tick, tick))
@@ -109,7 +113,7 @@ public:
       return;
     const MemoryRange all = {"the memory that is freed", AccessKind::Write, object.begin,
                              object.size};
-    FinishedCommand free = {currentCall, "", nullptr, {{all}, nullptr}};
+    FinishedCommand free = {currentCall, "", nullptr, {{all}, nullptr}, recordHostStack()};
     for (FinishedCommand &earlier : history)
       if (!scheduler.hostClock().includes(earlier.tick))
         reportClashes(earlier, free,

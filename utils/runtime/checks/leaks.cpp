@@ -1,12 +1,14 @@
 #include "checks/leaks.h"
 
 #include "core/device.h"
+#include "core/finding_context.h"
 #include "core/reporting.h"
 #include "settings/settings.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace emu {
@@ -25,13 +27,22 @@ bool isLeaked(const Object &object) {
   return settings().leaksAreErrors || !endedWithContext(object);
 }
 
+void addStack(std::vector<FindingStack> &stacks, const FindingStack &another) {
+  constexpr std::ptrdiff_t mostOfOneEvent = 4;
+  if (std::ranges::count(stacks, std::string_view(another.event), &FindingStack::event) <
+          mostOfOneEvent &&
+      std::ranges::count(stacks, another.stack, &FindingStack::stack) == 0)
+    stacks.push_back(another);
+}
+
 } // namespace
 
 void reportLeaks(const Objects &objects) {
+  std::vector<FindingStack> stacks;
   std::map<ObjectKind, std::size_t> handles;
   for (const auto &object : objects.live())
-    if (isLeaked(*object))
-      ++handles[object->kind()];
+    if (isLeaked(*object) && handles[object->kind()]++ == 0)
+      addStack(stacks, {"created", object->created});
   std::map<MemoryKind, std::pair<std::size_t, std::uint64_t>> memory;
   for (std::uint64_t lastId = 0; const MemoryObject &block : liveMemoryObjects()) {
     if (block.kind == MemoryKind::Global || block.kind == MemoryKind::Physical ||
@@ -41,6 +52,7 @@ void reportLeaks(const Objects &objects) {
     // The pieces of a reservation share its id.
     count += std::exchange(lastId, block.id) != block.id;
     bytes += block.size;
+    addStack(stacks, {"allocated", allocationOf(block)});
   }
 
   const auto counted = [](std::size_t count, const char *noun) {
@@ -56,7 +68,8 @@ void reportLeaks(const Objects &objects) {
     return;
   reportOnce({.kind = FindingKind::HandleLifetime,
               .message = fmt::format("leaked at exit: {}", fmt::join(leaks, ", ")),
-              .severity = settings().leaksAreErrors ? Severity::Error : Severity::Warning});
+              .severity = settings().leaksAreErrors ? Severity::Error : Severity::Warning,
+              .stacks = stacks});
 }
 
 } // namespace emu

@@ -5,13 +5,13 @@ find_file(SYCL_EMU_LIBDEVICE libdevice.10.bc PATHS ENV CUDA_PATH /usr/local/cuda
           PATH_SUFFIXES nvvm/libdevice DOC "CUDA's math library, for kernels on an NVIDIA GPU")
 add_subdirectory(translator)
 
-add_library(emu_protocol STATIC protocol.cpp subprocess.cpp)
-target_link_libraries(emu_protocol PRIVATE nlohmann_json::nlohmann_json)
+add_library(emu_protocol STATIC protocol.cpp)
+target_link_libraries(emu_protocol PUBLIC emu_support PRIVATE nlohmann_json::nlohmann_json)
 
 add_executable(sycl-emu-compile)
-foreach(folder . cpu esimd faults image lowering matrix module ptx)
+foreach(folder . cpu debug esimd faults image lowering matrix module ptx)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/(protocol|subprocess)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/protocol\\.cpp$")
   target_sources(sycl-emu-compile PRIVATE ${sources})
   # Parsing LLVM's headers is most of the work, so each folder is one unit.
   string(MAKE_C_IDENTIFIER ${folder} group)

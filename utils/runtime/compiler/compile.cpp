@@ -3,6 +3,7 @@
 #include "compiler/backend.h"
 #include "compiler/cpu/cpu.h"
 #include "compiler/cpu/stages.h"
+#include "compiler/debug/debugging.h"
 #include "compiler/faults/inject.h"
 #include "compiler/lowering/lowering.h"
 #include "compiler/lowering/reconvergence.h"
@@ -34,6 +35,7 @@ std::string compile(std::string_view bitcode, const Request &request, LLVMContex
   Kernel kernel{module, request.variant};
   const bool forGpu = request.variant.target == ptxTarget;
   isolate(kernel, request.kernel);
+  markKernelForDebugger(kernel);
   lowerMatrices(kernel);
   prepareChecks(kernel);
   // At -O0, operands that have to be constants are still in variables.

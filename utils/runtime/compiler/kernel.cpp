@@ -1,38 +1,14 @@
 #include "compiler/kernel.h"
 
+#include "compiler/debug/source_names.h"
 #include "compiler/primitives.h"
 
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Support/Path.h>
 
 using namespace llvm;
 
 namespace emu {
 namespace {
-
-bool isLibraryHeader(StringRef path) {
-  return path.contains("/include/sycl/") || path.contains("/include/c++/") ||
-         path.contains("/libdevice/");
-}
-
-/// The innermost line that the user wrote.
-std::string sourceLine(const DILocation *location) {
-  std::string line;
-  for (; location; location = location->getInlinedAt()) {
-    if (location->getLine() == 0)
-      continue;
-    SmallString<128> path = location->getFilename();
-    if (sys::path::is_relative(path))
-      sys::path::append(path = location->getDirectory(), location->getFilename());
-    sys::path::remove_dots(path, /*remove_dot_dot=*/true);
-    if (line.empty() || !isLibraryHeader(path))
-      line = (path + ":" + Twine(location->getLine())).str();
-    if (!isLibraryHeader(path))
-      break;
-  }
-  return line;
-}
 
 std::uint32_t reserveLocal(KernelCode &code, std::uint64_t size, std::uint64_t alignment) {
   const std::uint64_t offset = alignUp(code.localBytes, alignment);
@@ -45,14 +21,19 @@ std::uint32_t reserveLocal(KernelCode &code, std::uint64_t size, std::uint64_t a
 } // namespace
 
 std::uint32_t Kernel::addSite(Site site, const DebugLoc &at) {
-  site.line = sourceLine(at);
+  site.frames = framesOf(at);
+  site.line = sourceLineOf(site.frames);
+  siteLocations.resize(code.sites.size());
+  siteLocations.push_back(at);
   code.sites.push_back(std::move(site));
   return code.sites.size() - 1;
 }
 
-std::uint32_t Kernel::addLocalVariable(std::uint64_t size, std::uint64_t alignment) {
+std::uint32_t Kernel::addLocalVariable(std::uint64_t size, std::uint64_t alignment,
+                                       std::string name) {
   const std::uint32_t offset = reserveLocal(code, size, std::max<std::uint64_t>(alignment, 64));
   code.localVariables.push_back({offset, size});
+  code.localNames.push_back(std::move(name));
   return offset;
 }
 

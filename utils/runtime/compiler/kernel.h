@@ -52,11 +52,13 @@ struct Kernel {
   /// Registers a site, with the source line of `at`, and returns its index.
   std::uint32_t addSite(Site site, const llvm::DebugLoc &at);
   /// The offset of a new variable of the program's in local memory.
-  std::uint32_t addLocalVariable(std::uint64_t size, std::uint64_t alignment);
+  std::uint32_t addLocalVariable(std::uint64_t size, std::uint64_t alignment,
+                                 std::string name = "");
   /// The offset of local memory that the lowering needs. One name gives one place.
   std::uint32_t localScratch(const std::string &name, std::uint64_t size);
 
   std::map<std::string, std::uint32_t> scratchOffsets = {};
+  std::vector<const llvm::DILocation *> siteLocations = {};
 };
 
 /// The instructions of one class, listed first so that the caller can change the function.

@@ -6,7 +6,7 @@
 #include "compiler/kernel.h"
 #include "compiler/module/describe.h"
 #include "compiler/module/translate.h"
-#include "compiler/subprocess.h"
+#include "support/subprocess.h"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
 

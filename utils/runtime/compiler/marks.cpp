@@ -1,5 +1,6 @@
 #include "compiler/marks.h"
 
+#include "compiler/debug/source_names.h"
 #include "compiler/roots.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -91,6 +92,8 @@ public:
         GetPointerBaseWithConstantOffset(pointer, offset, kernel.layout()) == root &&
         fitsVariable(offset, site.bytes, site))
       return std::nullopt;
+    if (site.privateBytes > 0)
+      site.variable = sourceNameOf(*root);
     const auto *scope = atomic ? dyn_cast<ConstantInt>(atomic->getOperand(AtomicScope)) : nullptr;
     if (scope)
       site.scope = std::max(static_cast<Scope>(scope->getZExtValue()), Scope::Device);

@@ -43,6 +43,7 @@ void describeEffects(Function &function, Primitive primitive) {
   case Primitive::Routine:
   case Primitive::Enter:
   case Primitive::Return:
+  case Primitive::Debug:
   case Primitive::Hook:
   case Primitive::Print:
   case Primitive::FailAssertion:

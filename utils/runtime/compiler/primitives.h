@@ -46,6 +46,8 @@ enum class Primitive : std::uint8_t {
   Undefined,   ///< T (i64 bytes): what a private variable of this size holds before it is written.
   MaskedLanes, ///< T (T): the same vector, as what the masked lanes of an ESIMD instruction return.
 
+  Debug, ///< void (...): a line or a variable, for a debugger; see debug/debugging.h.
+
   // Made by the CPU back end for itself.
   Context,      ///< ptr (): the GroupContext.
   Thread,       ///< i64 ()

@@ -7,23 +7,26 @@
 namespace emu {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, target, fault, checks, checkIds, seeded, optimised,
-                                   widened, rowSubGroups, fullSubGroups, deviceArguments)
+                                   widened, rowSubGroups, fullSubGroups, deviceArguments,
+                                   debuggable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, moduleSizes, kernel, variant)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Span, offset, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Relocation, at, target)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, names, span, initialBytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, names, span, initialBytes, sourceName)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, kind, size)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, parameters, requiredGroupSize,
-                                   requiredSubGroupSize, subGroupSize, staticLocalBytes, usesFp64,
-                                   usesAtomic64)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CapturedPointer, parameter, offset, name)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, hasDebugInfo, pointers, parameters,
+                                   requiredGroupSize, requiredSubGroupSize, subGroupSize,
+                                   staticLocalBytes, usesFp64, usesAtomic64)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModuleDescription, unsupported, kernels, variables, relocations,
                                    variableBytes, unresolvedImports, functions)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, kind, line, bytes, alignment, promise, privateBytes, scope,
-                                   updates)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelCode, unsupported, sites, localVariables, localBytes,
-                                   subGroupSize, esimd, hasRootBarrier, stackBytes, reconverges,
-                                   needsPrintLog, width, frameBytes, pauses, polls, checkFacts,
-                                   entry, imports)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceFrame, function, file, line, column, isLibrary)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, kind, line, frames, variable, bytes, alignment, promise,
+                                   privateBytes, scope, updates)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelCode, unsupported, sites, localVariables, localNames,
+                                   debugObject, lateStops, localBytes, subGroupSize, esimd,
+                                   hasRootBarrier, stackBytes, reconverges, needsPrintLog, width,
+                                   frameBytes, pauses, polls, checkFacts, entry, imports)
 
 namespace {
 

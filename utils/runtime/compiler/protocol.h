@@ -17,6 +17,8 @@ namespace emu {
 inline constexpr std::string_view ptxTarget = "ptx";
 /// The name of the kernel in PTX.
 inline constexpr std::string_view ptxEntry = "emu_kernel";
+/// The name of the DebuggerStop in a debuggable kernel's code.
+inline constexpr std::string_view lateStopsName = "emu_late_stops";
 
 /// What a launch's arguments are known to point to.
 enum class DeviceArguments : std::uint8_t {
@@ -37,6 +39,7 @@ struct Variant {
   bool rowSubGroups = false;  ///< A sub-group's work-items differ in x alone.
   bool fullSubGroups = false; ///< The last sub-group is no smaller than the others.
   DeviceArguments deviceArguments = DeviceArguments::Any;
+  bool debuggable = false; ///< Keep lines and variables, for a debugger.
 
   bool has(CheckId id) const { return checkIds >> static_cast<unsigned>(id) & 1; }
   auto operator<=>(const Variant &) const = default;
@@ -66,6 +69,7 @@ struct Variable {
   std::vector<std::string> names; ///< Those that the host may ask for.
   Span span;
   std::string initialBytes; ///< Empty for zeros.
+  std::string sourceName = {};
 };
 
 struct ModuleDescription {
@@ -105,6 +109,8 @@ struct Site {
   std::uint64_t privateBytes = 0; ///< The size of the private object accessed, if it is one.
   Scope scope = Scope::Device;    ///< Of an atomic access.
   bool updates = false;           ///< A write that also stands for the read just before it.
+  SourceFrames frames = {};
+  std::string variable = {}; ///< The name of the private object.
 
   AccessKind access() const { return static_cast<AccessKind>(kind); }
 };
@@ -113,7 +119,8 @@ struct KernelCode {
   std::string unsupported; ///< What kept the kernel from compiling. Nothing else is set then.
   std::vector<Site> sites;
   std::vector<Span> localVariables;
-  std::uint32_t localBytes = 0; ///< Local arguments go after this.
+  std::vector<std::string> localNames; ///< Of each of them.
+  std::uint32_t localBytes = 0;        ///< Local arguments go after this.
   std::uint32_t subGroupSize = 1;
   bool esimd = false;
   bool hasRootBarrier = false;
@@ -131,6 +138,10 @@ struct KernelCode {
   std::array<std::vector<std::uint64_t>, checkCount> checkFacts;
   std::uint32_t entry = 0;
   std::vector<std::string> imports; ///< The image starts with a slot for the address of each.
+  /// Of a debuggable kernel: its ELF object, with each section's offset in the image as its
+  /// address.
+  std::string debugObject;
+  std::uint32_t lateStops = 0; ///< Zero if it has none.
 
   /// A frame ends with the stack, and as much again for the stack's shadow.
   std::uint32_t stackOffset() const { return frameBytes - 2 * stackBytes; }

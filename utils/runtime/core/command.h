@@ -81,6 +81,7 @@ struct Command {
   std::vector<std::shared_ptr<Event>> waits = {};
   std::shared_ptr<Event> signals = {};
   std::shared_ptr<Event> resets = {};
+  HostStack submitted = {};
 };
 
 } // namespace emu

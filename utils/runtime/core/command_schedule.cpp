@@ -1,6 +1,9 @@
 #include "core/command_schedule.h"
 
+#include "core/debugger.h"
+
 #include <algorithm>
+#include <ctime>
 #include <random>
 
 namespace emu {
@@ -12,6 +15,12 @@ template <typename Key> Task *firstReady(std::span<Task *const> active, Key Task
     if (!task->started() && (!first || task->*key < first->*key))
       first = task;
   return first;
+}
+
+/// In nanoseconds. The time that a program stands in a debugger must not change its schedule.
+std::uint64_t scheduleTime() {
+  return debugsKernels() ? std::uint64_t(std::clock()) * (1'000'000'000 / CLOCKS_PER_SEC)
+                         : nanosecondsNow();
 }
 
 class EagerSchedule final : public CommandSchedule {
@@ -34,7 +43,7 @@ public:
     constexpr std::uint64_t oddSpread = 0x9e3779b97f4a7c15;
     if (task.command->kernel())
       task.seed = seed + oddSpread * launches++;
-    hostActedAt = nanosecondsNow();
+    hostActedAt = scheduleTime();
     if (++openBatchSize == maxBatchSize)
       hostLooks();
   }
@@ -46,17 +55,19 @@ public:
 
   void hostIsBusy(bool busy) override {
     busyThreads += busy ? 1 : -1;
-    hostActedAt = nanosecondsNow();
+    hostActedAt = scheduleTime();
   }
 
   Task *choose(std::span<Task *const> active) override {
-    const std::uint64_t now = nanosecondsNow();
+    const std::uint64_t now = scheduleTime();
     if (openBatchSize > 0 && busyThreads == 0 && now - hostActedAt > patience) {
       // A program that watches memory for a kernel's answer will do so again.
       patience = std::max(patience / 2, leastPatience);
       hostLooks();
     }
     Task *first = firstReady(active, &Task::rank);
+    if (first)
+      first->chosenAt = now;
     return first && first->rank.first < openBatch && std::ranges::none_of(active, holdsOthersBack)
                ? first
                : nullptr;
@@ -73,8 +84,7 @@ public:
 
 private:
   static bool holdsOthersBack(const Task *task) {
-    return task->state == Task::State::Running &&
-           nanosecondsNow() - task->startedAt < overtakeAfter;
+    return task->state == Task::State::Running && scheduleTime() - task->chosenAt < overtakeAfter;
   }
 
   static constexpr std::size_t maxBatchSize = 64;

@@ -44,6 +44,12 @@ struct Parameter {
   std::uint32_t size = 0; ///< The exact size of a value; 8 for a pointer or a handle.
 };
 
+/// A pointer in a kernel's arguments, with its name in the source.
+struct CapturedPointer {
+  std::uint32_t parameter = 0, offset = 0;
+  std::string name;
+};
+
 struct KernelInfo {
   std::string name;
   std::vector<Parameter> parameters;
@@ -53,6 +59,8 @@ struct KernelInfo {
   std::uint32_t staticLocalBytes = 0;
   bool usesFp64 = false;
   bool usesAtomic64 = false;
+  bool hasDebugInfo = false;
+  std::vector<CapturedPointer> pointers = {};
 };
 
 /// One SPIR-V module, with values for its specialization constants. Each value is read, at its

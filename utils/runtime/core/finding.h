@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/memory_map.h"
+#include "core/source_frame.h"
 #include "settings/finding_kind.h"
 
 #include <array>
@@ -20,11 +21,22 @@ struct FindingMemory {
   std::string kind; ///< Such as "device USM" or "local memory".
   std::uint64_t begin = 0;
   std::uint64_t size = 0;
+  std::string variable = {}; ///< What the source calls it, or the pointer to it.
+  bool isBuffer = false;
 };
 
 inline FindingMemory describe(const MemoryObject &object) {
   return {describe(object.kind), object.begin, object.size};
 }
+
+/// Stops in the debugger at one of a kernel's instructions.
+using DebuggerStop = void (*)(std::uint32_t instruction);
+
+/// Where the host did something that bears on a finding.
+struct FindingStack {
+  const char *event; ///< Such as "allocated".
+  HostStack stack;
+};
 
 /// One side of a race.
 struct FindingAccess {
@@ -36,6 +48,9 @@ struct FindingAccess {
   std::optional<std::uint32_t> lane = {};
   std::string sourceLine = {};
   std::uint32_t instruction = 0; ///< Tells a kernel's accesses apart where there are no lines.
+  SourceFrames frames = {};
+  DebuggerStop stopAt = nullptr;
+  HostStack submitted = {}; ///< Of its command, in a race between commands.
 };
 
 struct Finding {
@@ -53,7 +68,16 @@ struct Finding {
   std::vector<FindingAccess> accesses = {};
   std::string origin = {}; ///< Where an uninitialised value came from.
   Severity severity = Severity::Error;
+  SourceFrames frames = {}; ///< In the kernel.
+  DebuggerStop stopAt = nullptr;
+  /// report() adds these of the running call or command, and of the memory.
+  HostStack caller = {};
+  std::vector<FindingStack> stacks = {};
 };
+
+struct Command;
+/// The command that this thread works on, if any.
+inline constinit thread_local const Command *runningCommand = nullptr;
 
 // These are thread-safe.
 

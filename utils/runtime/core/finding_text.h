@@ -11,5 +11,9 @@ std::string asJson(const Finding &finding);
 
 /// Where the finding happened: its accesses, or else the one place that its own members give.
 std::vector<FindingAccess> placesOf(const Finding &finding);
+/// The one that stands for all. Unlike their order, it does not depend on the schedule.
+FindingAccess chiefPlaceOf(const Finding &finding);
+
+const char *severityOf(const Finding &finding);
 
 } // namespace emu

@@ -1,4 +1,5 @@
 #include "core/heap.h"
+#include "core/finding_context.h"
 
 #include <algorithm>
 
@@ -33,11 +34,14 @@ void *Heap::allocate(MemoryObject object, std::uint64_t alignment, std::uint64_t
   object.paddedBegin = reinterpret_cast<std::uint64_t>(padded);
   object.begin = object.paddedBegin + before;
   hostAddresses.insert(hostAddressOf(object));
-  engine.allocated(addMemoryObject(object));
+  object = addMemoryObject(object);
+  noteAllocation(object);
+  engine.allocated(object);
   return reinterpret_cast<void *>(object.begin);
 }
 
 void Heap::free(const MemoryObject &object, std::uint64_t nextCommand) {
+  noteFree(object);
   markFreed(object);
   quarantine.push_back({object, nextCommand});
   quarantinedBytes += roomTakenBy(object);

@@ -94,8 +94,15 @@ struct MemoryObject {
 
 /// Under checks the CPU engine puts device memory in the kernel's half of the address space.
 inline constexpr std::uint64_t deviceOnlyBits = 0xffff8000'00000000;
-constexpr bool isDeviceOnlyAddress(std::uint64_t address) {
-  return (address & deviceOnlyBits) == deviceOnlyBits;
+/// Or here, for a debugger. It is set before the first such address is given out.
+struct DebuggedDeviceMemory {
+  std::uint64_t begin = 0, size = 0;
+};
+inline constinit DebuggedDeviceMemory debuggedDeviceMemory;
+
+inline bool isDeviceOnlyAddress(std::uint64_t address) {
+  return (address & deviceOnlyBits) == deviceOnlyBits ||
+         address - debuggedDeviceMemory.begin < debuggedDeviceMemory.size;
 }
 
 /// The least margin of USM, under checks.

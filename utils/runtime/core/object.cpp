@@ -1,5 +1,6 @@
 #include "core/object.h"
 
+#include "core/host_stack.h"
 #include "core/reporting.h"
 
 #include <fmt/format.h>
@@ -12,6 +13,7 @@ namespace {
 // A handle is the mark, the kind and a serial number, spaced like the pointers it poses as.
 constexpr std::uint64_t handleMark = 0x5e;
 constexpr int markShift = 56, kindShift = 48, serialShift = 4;
+constexpr std::size_t destroyedRemembered = 4096;
 
 std::size_t kindOf(std::uint64_t id) { return (id >> kindShift) & 0xff; }
 std::uint64_t serialOf(std::uint64_t id) { return (id & ((1ULL << kindShift) - 1)) >> serialShift; }
@@ -29,6 +31,11 @@ const char *describe(ObjectKind kind) {
   return names[std::size_t(kind)];
 }
 
+std::string describeHandle(std::uint64_t id) {
+  return id >> markShift == handleMark && kindOf(id) < objectKindCount ? nameOf(id)
+                                                                       : fmt::format("{:#x}", id);
+}
+
 ObjectKind Object::kind() const { return ObjectKind(kindOf(id)); }
 
 std::string Object::name() const { return nameOf(id); }
@@ -37,6 +44,7 @@ void Objects::add(std::shared_ptr<Object> object, ObjectKind kind, std::shared_p
   const std::uint64_t id = handleMark << markShift | std::uint64_t(kind) << kindShift |
                            ++created[std::size_t(kind)] << serialShift;
   object->id = id;
+  object->created = recordHostStack();
   if (owner)
     ++owner->children;
   object->owner = std::move(owner);
@@ -57,11 +65,18 @@ const std::shared_ptr<Object> &Objects::find(const void *handle, ObjectKind kind
           ? nameOf(id) + " was already destroyed"
           : fmt::format("{} is no {} handle", issued ? nameOf(id) : fmt::format("{:#x}", id),
                         describe(kind));
-  refuse(ZE_RESULT_ERROR_INVALID_ARGUMENT, {FindingKind::HandleLifetime, message});
+  Finding finding{FindingKind::HandleLifetime, message};
+  if (const auto gone = std::ranges::find(latelyDestroyed, id, &Destroyed::id);
+      gone != latelyDestroyed.end())
+    finding.stacks = {{"destroyed", gone->destroyed}, {"created", gone->created}};
+  refuse(ZE_RESULT_ERROR_INVALID_ARGUMENT, finding);
 }
 
 void Objects::destroy(Object &object) {
   object.destroyed = true;
+  if (latelyDestroyed.size() == destroyedRemembered)
+    latelyDestroyed.pop_front();
+  latelyDestroyed.push_back({object.id, object.created, recordHostStack()});
   if (object.owner)
     --object.owner->children;
   byId.erase(std::uint64_t(object.id));

@@ -2,9 +2,12 @@
 // one is always recognised.
 #pragma once
 
+#include "core/source_frame.h"
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <string>
 #include <unordered_map>
@@ -31,6 +34,8 @@ enum class ObjectKind : std::uint8_t {
 inline constexpr std::size_t objectKindCount = std::size_t(ObjectKind::Kernel) + 1;
 
 const char *describe(ObjectKind kind);
+/// Such as "event 12", or its number if it does not look like a handle.
+std::string describeHandle(std::uint64_t id);
 
 struct Object {
   virtual ~Object() = default;
@@ -43,6 +48,7 @@ struct Object {
   std::size_t children = 0;      ///< Live objects whose owner this is.
   std::size_t pendingUses = 0;   ///< Submitted commands that need it and have not finished.
   bool destroyed = false;
+  HostStack created;
 };
 
 /// An object of one kind, known to programs by a `HandleType`.
@@ -77,6 +83,12 @@ private:
 
   std::unordered_map<std::uint64_t, std::shared_ptr<Object>> byId;
   std::array<std::uint64_t, objectKindCount> created = {};
+
+  struct Destroyed {
+    std::uint64_t id;
+    HostStack created, destroyed;
+  };
+  std::deque<Destroyed> latelyDestroyed;
 };
 
 } // namespace emu

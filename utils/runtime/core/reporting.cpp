@@ -1,7 +1,11 @@
 #include "core/reporting.h"
 
+#include "core/debugger.h"
 #include "core/demangle.h"
+#include "core/finding_context.h"
 #include "core/finding_text.h"
+#include "core/host_stack.h"
+#include "core/short_names.h"
 #include "settings/settings.h"
 
 #include <fmt/format.h>
@@ -61,21 +65,28 @@ void appendToFindingsFile(const Finding &finding) {
 void report(const Finding &finding) {
   const std::uint64_t earlier = (finding.severity == Severity::Error ? errorCount : warningCount)++;
   // Past the limit, the file still gets each finding that is unlike those before it.
-  if (isNew(finding, withoutNumbers(finding.message)) || earlier < maxPrinted)
-    appendToFindingsFile(finding);
-  if (earlier < maxPrinted)
-    std::fputs(asText(finding).c_str(), stderr);
-  else if (earlier == maxPrinted)
+  const bool isShown = earlier < maxPrinted;
+  if (earlier == maxPrinted)
     std::fputs("sycl-emu: further findings are not shown\n", stderr);
+  if (!isNew(finding, withoutNumbers(finding.message)) && !isShown)
+    return;
+  const Finding whole = withContext(finding);
+  appendToFindingsFile(whole);
+  if (!isShown)
+    return;
+  std::fputs(asText(whole).c_str(), stderr);
+  if (whole.severity == Severity::Error)
+    stopInDebugger(whole);
 }
 
 bool isSuppressed(const Finding &finding) {
   if (settings().suppressions.empty())
     return false;
   return std::ranges::any_of(placesOf(finding), [&](const FindingAccess &place) {
-    const std::string kernel = demangleKernel(place.kernel);
+    const std::string kernel = demangleKernel(place.kernel), brief = shortKernelName(place.kernel);
     return std::ranges::any_of(settings().suppressions, [&](const Suppression &rule) {
-      return rule.matches(nameOf(finding.kind), kernel, place.sourceLine);
+      return rule.matches(nameOf(finding.kind), kernel, place.sourceLine) ||
+             rule.matches(nameOf(finding.kind), brief, place.sourceLine);
     });
   });
 }
@@ -87,6 +98,7 @@ void reportOnce(const Finding &finding) {
 
 void refuse(ze_result_t result, Finding finding) {
   finding.message = fmt::format("{}: {}", currentCall, finding.message);
+  finding.caller = recordHostStack();
   if (!isSuppressed(finding))
     report(finding);
   throw CallFailure{result};

@@ -157,6 +157,7 @@ void Scheduler::admit(Task &task) {
 void Scheduler::run(Task &task) {
   task.state = Task::State::Running;
   task.startedAt = nanosecondsNow();
+  const Command *outer = std::exchange(runningCommand, task.command.get());
   for (const auto &observer : observers)
     if (!observer->starting(task))
       endProgram();
@@ -169,6 +170,7 @@ void Scheduler::run(Task &task) {
   }
   for (const auto &observer : observers)
     observer->finished(task, finished, launch.footprint);
+  runningCommand = outer;
   task.clock.add(finished++);
   retire(task);
   advance();

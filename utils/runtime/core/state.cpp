@@ -1,10 +1,10 @@
 #include "core/state.h"
 
-#include "core/demangle.h"
 #include "core/lock.h"
 #include "core/module.h"
 #include "core/reporting.h"
 #include "core/runtime.h"
+#include "core/short_names.h"
 #include "core/threads.h"
 
 #include <fmt/format.h>
@@ -29,7 +29,7 @@ std::string describe(const Task &task) {
   const Command &command = *task.command;
   std::string text = command.what;
   if (const auto kernel = command.kernel())
-    text += " of " + demangleKernel(kernel->info().name);
+    text += " of " + shortKernelName(kernel->info().name);
   for (std::size_t i = 0; i < task.waits.size(); ++i)
     if (!task.waits[i]->set)
       text += fmt::format("; waits for {}, {}", command.waits[i]->name(),

@@ -28,6 +28,7 @@ struct Task {
   // The schedule sets these.
   std::pair<std::uint64_t, std::uint64_t> rank = {};
   std::optional<std::uint64_t> seed = {};
+  std::uint64_t chosenAt = 0;
 
   // While it polls: its count of progress, and how often it has given that same count of late.
   std::uint64_t progress = 0;

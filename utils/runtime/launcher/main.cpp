@@ -13,6 +13,7 @@
 #include <getopt.h>
 #include <string>
 #include <unistd.h>
+#include <vector>
 
 namespace {
 
@@ -32,10 +33,14 @@ Runs a SYCL or Level Zero program on an emulated GPU, and reports what it does w
   --all-devices             let the program see OpenCL devices too, as any selector does
   --findings FILE           also append findings to FILE, one JSON object a line
   --leaks-are-errors        fail when handles or USM are left at exit
+  --trace                   print each Level Zero call, with its values and its result
+  --debug-kernels           make kernels fit for a debugger that attaches later
+  --no-debug-kernels        keep them fast under a debugger, which then cannot see them
   --list-faults             print the faults that --inject knows
   --help, --version
 
 The exit status is the program's, or 1 after a finding. SIGQUIT prints the runtime's state.
+To debug kernels, build with -g -O0 and run: sycl-emu gdb PROGRAM
 )";
 
 enum Flag {
@@ -49,6 +54,9 @@ enum Flag {
   AllDevices,
   Findings,
   Leaks,
+  Trace,
+  DebugKernels,
+  NoDebugKernels,
   ListFaults,
   Help,
   Version
@@ -65,6 +73,9 @@ constexpr option flags[] = {
     {"all-devices", no_argument, nullptr, AllDevices},
     {"findings", required_argument, nullptr, Findings},
     {"leaks-are-errors", no_argument, nullptr, Leaks},
+    {"trace", no_argument, nullptr, Trace},
+    {"debug-kernels", no_argument, nullptr, DebugKernels},
+    {"no-debug-kernels", no_argument, nullptr, NoDebugKernels},
     {"list-faults", no_argument, nullptr, ListFaults},
     {"help", no_argument, nullptr, Help},
     {"version", no_argument, nullptr, Version},
@@ -114,6 +125,11 @@ void applyFlag(int flag, const char *value) {
     return set(variable::findings, prepareFindingsFile(value));
   case Leaks:
     return set(variable::leaksAreErrors, "1");
+  case Trace:
+    return set(variable::trace, "1");
+  case DebugKernels:
+  case NoDebugKernels:
+    return set(variable::debugKernels, flag == DebugKernels ? "1" : "0");
   case ListFaults:
     listFaults();
     std::exit(0);
@@ -129,9 +145,12 @@ void applyFlag(int flag, const char *value) {
   }
 }
 
+fs::path libraryFolder() {
+  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib";
+}
+
 void selectDriver() {
-  const fs::path driver =
-      fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/libze_sycl_emu.so";
+  const fs::path driver = libraryFolder() / "libze_sycl_emu.so";
   if (!fs::exists(driver))
     refuseUsage("the driver is missing: " + driver.string());
   if (driver.string().find(',') != std::string::npos)
@@ -165,6 +184,10 @@ void warnIfSelectorHidesEmulator() {
                  selector.c_str());
 }
 
+bool isGdb(const fs::path &program) {
+  return program.filename() == "gdb" || program.filename() == "gdb-multiarch";
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -176,7 +199,11 @@ int main(int argc, char **argv) {
   selectDriver();
   hideOpenClUnlessAsked();
   warnIfSelectorHidesEmulator();
-  execvp(argv[optind], argv + optind);
+  std::vector<char *> command(argv + optind, argv + argc + 1);
+  std::string loadScript = "--init-command=" + (libraryFolder() / "sycl-emu-gdb.py").string();
+  if (isGdb(command[0]))
+    command.insert(command.begin() + 1, loadScript.data());
+  execvp(command[0], command.data());
   const int cause = errno;
   std::fprintf(stderr, "sycl-emu: cannot run '%s': %s\n", argv[optind], std::strerror(cause));
   return cause == ENOENT ? 127 : 126;

@@ -41,6 +41,9 @@ Settings read() {
     result.suppressions = readSuppressions(path);
   result.leaksAreErrors = environmentValue(variable::leaksAreErrors) == "1";
   result.findingsFile = environmentValue(variable::findings);
+  result.trace = environmentValue(variable::trace) == "1";
+  if (const std::string debug = environmentValue(variable::debugKernels); !debug.empty())
+    result.debugKernels = debug == "1";
   return result;
 }
 

@@ -21,6 +21,8 @@ inline constexpr const char *engine = "SYCL_EMU_ENGINE";
 inline constexpr const char *allDevices = "SYCL_EMU_ALL_DEVICES";
 inline constexpr const char *findings = "SYCL_EMU_FINDINGS";
 inline constexpr const char *leaksAreErrors = "SYCL_EMU_LEAKS_ARE_ERRORS";
+inline constexpr const char *trace = "SYCL_EMU_TRACE";
+inline constexpr const char *debugKernels = "SYCL_EMU_DEBUG_KERNELS";
 } // namespace variable
 
 struct Settings {
@@ -33,6 +35,8 @@ struct Settings {
   std::string fault;
   double faultProbability = 1;
   std::string findingsFile;
+  bool trace = false;
+  std::optional<bool> debugKernels; ///< Unset: if a debugger has started the program.
 };
 
 /// Empty when the variable is not set.

@@ -9,15 +9,17 @@ namespace {
 const std::string unordered = "data-race: two commands touch the same bytes";
 
 TEST(CommandRace, NamesBothCommands) {
-  expectFinding(unordered + ".*command: launch in command list 1\n    kernel: writeBytes\n"
-                            "    work-item: .7, 0, 0.\n  access: 9-byte read of the source of a "
-                            "copy\n    command: copy in command list 1\n.*offset 7",
-                [](Session &s, bool faulty) {
-                  const auto list = s.immediateList(false);
-                  char *memory = s.onDevice(32);
-                  s.launch(list, "writeBytes", memory, 8);
-                  copy(list, s.shared(16), memory + (faulty ? 7 : 8), 9);
-                });
+  expectFinding(
+      unordered +
+          ".*command: launch in command list 1\n    kernel: writeBytes\n"
+          "    work-item: .7, 0, 0.\n    submitted.*  access: 9-byte read of the source of a "
+          "copy\n    command: copy in command list 1\n.*offset 7",
+      [](Session &s, bool faulty) {
+        const auto list = s.immediateList(false);
+        char *memory = s.onDevice(32);
+        s.launch(list, "writeBytes", memory, 8);
+        copy(list, s.shared(16), memory + (faulty ? 7 : 8), 9);
+      });
 }
 
 TEST(CommandRace, TheRowsOfTwoRegionsMayInterleave) {

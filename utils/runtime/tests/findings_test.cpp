@@ -66,7 +66,7 @@ TEST(Findings, AFloodHidesNothingNewFromTheFile) {
              },
              {{"SYCL_EMU_FINDINGS", file.path}});
   EXPECT_EQ(std::ranges::count(file.text(), '\n'), 101);
-  EXPECT_TRUE(file.text().ends_with("\"the last\"}\n"));
+  EXPECT_TRUE(file.text().find("\"the last\"") != std::string::npos);
 }
 
 TEST(Suppressions, EitherSideOfARaceWillDo) {

@@ -11,9 +11,10 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A check of kernels has a half in the compiler and a half in the engine, and is above both.
-const std::map<std::string, int> layers = {
-    {"settings", 0},      {"core", 1}, {"checks", 2}, {"compiler", 2}, {"engines", 3},
-    {"kernel_checks", 4}, {"api", 5},  {"faults", 6}, {"library", 7},  {"launcher", 7}};
+const std::map<std::string, int> layers = {{"settings", 0}, {"support", 0},       {"trace", 2},
+                                           {"core", 1},     {"checks", 2},        {"compiler", 2},
+                                           {"engines", 3},  {"kernel_checks", 4}, {"api", 5},
+                                           {"faults", 6},   {"library", 7},       {"launcher", 7}};
 
 TEST(Layers, IncludesOnlyPointDown) {
   std::size_t includes = 0;

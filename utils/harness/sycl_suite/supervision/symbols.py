@@ -41,7 +41,7 @@ def function_at(module: Module, offset: int) -> str:
             open(module.path, "rb") as file,
             mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as image,
         ):
-            return _demangled(min(_names_at(image, offset), default=b""))
+            return demangled(min(_names_at(image, offset), default=b""))
     except (OSError, ValueError, IndexError, struct.error):
         return ""
 
@@ -58,7 +58,7 @@ def _names_at(image: mmap.mmap, offset: int) -> Iterator[bytes]:
                 yield image[first : image.find(b"\0", first)].partition(b".")[0]
 
 
-def _demangled(name: bytes) -> str:
+def demangled(name: bytes) -> str:
     if name.startswith(b"_Z"):
         demangle = ctypes.CDLL("libstdc++.so.6")["__cxa_demangle"]
         demangle.restype = ctypes.c_char_p

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from sycl_suite.model import FINDING_START, STOPPED, Attempt, Case, CaseOutcome, Failure, Outcome
-from sycl_suite.supervision import backtrace
+from sycl_suite.supervision import backtrace, symbols
 from sycl_suite.supervision.events import Events, Finding
 from sycl_suite.verdicts import case_lines, messages, signatures
 from sycl_suite.verdicts.signatures import identity
 
 _FINDING = re.compile(r"sycl-emu: error: (?:([\w-]+): )?(.*)((?:\n(?:# \| )?  .*)*)")
 _KERNEL = re.compile(r"^(?:# \| )?  kernel: (.*)", re.MULTILINE)
+_SYMBOL = re.compile(r"^(?:# \| )?  symbol: (\S+)", re.MULTILINE)
 #: The emulator reports these at once, where a real device would hang.
 _PROVEN_HANGS = ("deadlock", "barrier-divergence")
 _ASSERTED = re.compile(r"Assertion .* failed|terminate called|terminating .*uncaught exception")
@@ -116,7 +117,7 @@ class Command:
         recorded = self.events.findings
         seen = {signatures.normalise(finding.message) for finding in recorded}
         printed = (
-            Finding(kind, message.strip(), "".join(_KERNEL.findall(details)[:1]).strip())
+            Finding(kind, message.strip(), _kernel_in(details))
             for kind, message, details in _FINDING.findall(output)
         )
         return recorded + [f for f in printed if signatures.normalise(f.message) not in seen]
@@ -189,6 +190,14 @@ class Command:
         return [
             Failure(Outcome.FAIL, STOPPED, self.events.running_case, reported=reported)
         ] * stopped
+
+
+def _kernel_in(details: str) -> str:
+    """Its name in full, as the findings file gives it."""
+    kernel, symbol = _KERNEL.search(details), _SYMBOL.search(details)
+    if kernel and symbol:
+        return symbols.demangled(symbol[1].encode()).removeprefix("typeinfo name for ")
+    return kernel[1].strip() if kernel else ""
 
 
 def _last_words(output: str, exit_code: int | None) -> str:

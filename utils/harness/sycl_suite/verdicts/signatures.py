@@ -16,6 +16,8 @@ FINDING = re.compile(r"sycl-emu: error: .*")
 
 _VARYING = [
     (re.compile(r"\s+"), " "),
+    # The emulator can tell a buffer only where the runtime's libraries have their symbols.
+    (re.compile("SYCL buffer memory"), "device USM"),
     (re.compile(r"(?<![\w/.+~-])(?:[A-Za-z]:\\|~?/|\.\.?/)[\w.][^\s:'\"`,;()]*"), "<path>"),
     (
         re.compile(r"(?<![\w/.+-])[\w/.+-]+\.(?:[ch](?:pp|c|xx)?|py|out|tmp|so|o|ll|spv)\b"),
@@ -40,11 +42,13 @@ SHELL_REMARK = re.compile(
     re.MULTILINE,
 )
 _ECHO = re.compile(r"\s*(?:[$+]+ |# executed command:|RUN:|: 'RUN:)|.* # RUN: at line \d+$")
-# Lines that are never the cause: the remarks of lit, the shell and the compiler.
+# Lines that are never the cause: the remarks of lit, the shell, the compiler and the emulator.
 _NOISE = re.compile(
     rf"""^\s*(?:\#|rerun:|CASE\ |Exit\ Code:|Command\ Output|Script\b.{{0,8}}:|\d*\ ?\|)
     | error:\ command\ (?:failed|reached) | \d\ (?:errors?|warnings?)\ generated
     | ^(?:.*:\ line\ \d+:)?\ +\d+\ (?:{_SIGNALS}|Done|Exit\ \d+)\ \  | \(core\ dumped\)\ .
+    | ^sycl-emu:\ trace:\  | ^\ +(?:symbol|variable):\  | ^\ +\.\.\.\ \d+\ (?:more$|frames)
+    | ^\ +(?:allocated|freed|submitted|created|destroyed|called)(?:\ by\ .*)?:$
     | ^\[\d+\ (?:bytes|lines)\ left\ out\] | ^\W*$ | ^<\w+>\[ERROR\]:\ *$""",
     re.VERBOSE,
 )

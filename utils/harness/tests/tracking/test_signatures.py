@@ -59,3 +59,31 @@ def test_a_failed_case_fails_the_attempt_whatever_its_exit_status():
     assert attempt.outcome == "fail"
     assert list(map(str, attempt.failures)) == ["a: b: lane N: got N"]
     assert (attempt.cases[1].outcome, attempt.cases[1].detail) == ("skip", "no fp64")
+
+
+def test_a_finding_keeps_the_signature_of_its_plainer_form():
+    finding = "sycl-emu: error: out-of-bounds: 4-byte write at offset 8 of 8 bytes of "
+    plain = (
+        f"{finding}device USM\n"
+        "  kernel: main::{lambda(sycl::_V1::handler&)#1}"
+        "::operator()(sycl::_V1::handler&) const::K\n"
+    )
+    rich = (
+        f"{finding}SYCL buffer memory\n"
+        "  kernel: main::K\n"
+        "  source: a.cpp:3\n"
+        '       3 | puts("error: failed");\n'
+        "  symbol: _ZTSZZ4mainENKUlRN4sycl3_V17handlerEE_clES2_E1K\n"
+    )
+    one, other = (examine(Attempt(Outcome.FAIL, output=text)).failures for text in (plain, rich))
+    assert one == other
+    assert one[0].signature.endswith("device USM | in main::lambda::operator::K")
+
+
+def test_the_stacks_of_a_warning_and_a_trace_are_no_cause():
+    noise = (
+        "sycl-emu: trace: zeEventQueryStatus(hEvent=event 1) = ZE_RESULT_ERROR_UNKNOWN\n"
+        "sycl-emu: warning: handle-lifetime: leaked at exit: 1 event\n"
+        "  created by sycl::queue::submit:\n    #0 main at a.cpp:3:1\n    ... 2 more\n"
+    )
+    assert signature(Outcome.FAIL, f"sum is 3\n{noise}") == signature(Outcome.FAIL, "sum is 3")

@@ -2,6 +2,7 @@
 
 #include "compiler/cpu/context.h"
 #include "compiler/cpu/stages.h"
+#include "compiler/debug/debugging.h"
 #include "compiler/lowering/reconvergence.h"
 #include "compiler/roots.h"
 
@@ -67,7 +68,8 @@ void instrument(Kernel &kernel, const Backend &backend) {
   removeTraps(kernel);
   backend.run(kernel.module, "function(sroa,adce,early-cse,simplifycfg)");
   markLocalAtomics(kernel);
-  StripDebugInfo(kernel.module);
+  if (!kernel.variant.debuggable)
+    StripDebugInfo(kernel.module);
 }
 
 void optimise(Kernel &kernel, const Backend &backend) {
@@ -103,7 +105,7 @@ void optimise(Kernel &kernel, const Backend &backend) {
 std::string compileForCpu(Kernel &kernel, const Backend &backend) {
   useWholeRegisters(*kernel.body);
   instrument(kernel, backend);
-  if ((kernel.wantsLockStep || kernel.variant.optimised) &&
+  if ((kernel.wantsLockStep || kernel.variant.optimised) && !kernel.variant.debuggable &&
       kernel.body->getInstructionCount() <= maxOptimisedInstructions) {
     optimise(kernel, backend);
   } else if (needsLockStep(kernel)) {
@@ -115,6 +117,7 @@ std::string compileForCpu(Kernel &kernel, const Backend &backend) {
   }
   if (kernel.variant.checks)
     untagAccesses(kernel);
+  pauseByCalling(kernel);
   buildEntry(kernel);
   useWholeRegisters(*kernel.body);
   lowerMathCalls(kernel);
@@ -124,6 +127,8 @@ std::string compileForCpu(Kernel &kernel, const Backend &backend) {
                                    "simplifycfg,loop-mssa(licm),early-cse<memssa>,sink)"
                                  : "function(early-cse)");
   padOddVectors(kernel);
+  describeForDebugger(kernel);
+  addDebuggerStops(kernel);
   verify(kernel.module, "for the CPU");
   const bool worthIt = kernel.variant.optimised && kernel.body->size() <= maxOptimisedBlocks;
   const Backend generator({.target = kernel.variant.target, .optimised = worthIt});

@@ -52,7 +52,7 @@ public:
     const std::vector<Instruction *> work = allOf(*kernel.body);
     const std::vector<CallInst *> pauses = callsOf(*kernel.body, Primitive::Pause);
     const std::vector<ReturnInst *> returns = allOf<ReturnInst>(*kernel.body);
-    kernel.code.pauses = !pauses.empty();
+    kernel.code.pauses |= !pauses.empty();
     std::vector<Instruction *> values;
     copy_if(work, std::back_inserter(values), [](const Instruction *instruction) {
       return !instruction->use_empty() && !isa<AllocaInst>(instruction);

@@ -15,6 +15,17 @@ constexpr std::uint64_t slotBytes = 8;
 constexpr StringLiteral stub = StringLiteral::withInnerNUL("\xff\x25\0\0\0\0\xcc\xcc");
 constexpr std::uint64_t stubOffsetAt = 2, stubJumpBytes = 6;
 
+std::string withAddresses(const ELF64LEObjectFile &object,
+                          const std::map<SectionRef, std::uint64_t> &starts) {
+  std::string bytes = object.getData().str();
+  const std::uint64_t headers = object.getELFFile().getHeader().e_shoff;
+  for (const auto &[section, start] : starts)
+    support::endian::write64le(&bytes[headers + section.getIndex() * sizeof(ELF::Elf64_Shdr) +
+                                      offsetof(ELF::Elf64_Shdr, sh_addr)],
+                               start);
+  return bytes;
+}
+
 } // namespace
 
 std::string makeImage(Kernel &kernel, StringRef bytes) {
@@ -44,8 +55,11 @@ std::string makeImage(Kernel &kernel, StringRef bytes) {
 
   for (const SectionRef &section : object.sections())
     for (const ELFRelocationRef relocation : section.relocations()) {
-      const std::uint64_t at =
-          starts.at(*cantFail(section.getRelocatedSection())) + relocation.getOffset();
+      // A debugger relocates the debug information itself.
+      const auto start = starts.find(*cantFail(section.getRelocatedSection()));
+      if (start == starts.end())
+        break;
+      const std::uint64_t at = start->second + relocation.getOffset();
       const SymbolRef symbol = *relocation.getSymbol();
       const std::uint64_t slot =
           (find(imports, cantFail(symbol.getName())) - imports.begin()) * slotBytes;
@@ -63,6 +77,10 @@ std::string makeImage(Kernel &kernel, StringRef bytes) {
   for (const SymbolRef &symbol : object.symbols())
     if (cantFail(symbol.getName()) == kernel.body->getName())
       kernel.code.entry = placeOf(symbol);
+    else if (cantFail(symbol.getName()) == StringRef(lateStopsName))
+      kernel.code.lateStops = placeOf(symbol);
+  if (kernel.variant.debuggable)
+    kernel.code.debugObject = withAddresses(object, starts);
   return image;
 }
 

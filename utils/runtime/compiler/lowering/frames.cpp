@@ -1,5 +1,7 @@
 #include "compiler/lowering/frames.h"
 
+#include "compiler/debug/source_names.h"
+
 using namespace llvm;
 
 namespace emu {
@@ -78,8 +80,10 @@ void Frames::place(AllocaInst &variable, std::uint32_t routine, Instruction *rou
     address =
         at(emit, allocate(emit, emit(bytes) + stackGap, emit.int64(variable.getAlign().value())));
   }
-  replace(&variable,
-          emit.primitive(Primitive::StackVariable, variable.getType(), {address, bytes}));
+  const Expr placed =
+      emit.primitive(Primitive::StackVariable, variable.getType(), {address, bytes});
+  copySourceName(variable, *placed);
+  replace(&variable, placed);
 }
 
 void Frames::finish() {

@@ -1,5 +1,6 @@
 #include "compiler/module/describe.h"
 
+#include "compiler/debug/source_names.h"
 #include "compiler/esimd/invoke_simd.h"
 #include "compiler/image/opaque_types.h"
 #include "compiler/lowering/lowering.h"
@@ -67,6 +68,8 @@ KernelInfo describeKernel(Function &kernel) {
   KernelInfo info;
   info.name = kernel.getName();
   info.parameters = parametersOf(kernel);
+  info.hasDebugInfo = kernel.getSubprogram() != nullptr;
+  info.pointers = capturedPointersOf(kernel);
   const MDNode *groupSize = kernel.getMetadata("reqd_work_group_size");
   for (unsigned d = 0; groupSize && d < info.requiredGroupSize.size(); ++d)
     info.requiredGroupSize[d] = std::max(metadataNumber(groupSize, d), 1U);
@@ -147,7 +150,8 @@ void placeVariables(Module &module, ModuleDescription &description) {
         alignTo(description.variableBytes + variableGap,
                 std::max(module.getDataLayout().getPreferredAlign(&variable), Align(16)));
     variable.addAttribute(offsetAttribute, std::to_string(offset));
-    description.variables.push_back({hostNames(variable), {offset, sizeOf(variable)}, ""});
+    description.variables.push_back(
+        {hostNames(variable), {offset, sizeOf(variable)}, "", sourceNameOf(variable)});
     description.variableBytes = offset + sizeOf(variable);
     placed.push_back(&variable);
   }

@@ -1,6 +1,8 @@
 #include "compiler/module/inliner.h"
 
 #include "compiler/cpu/stages.h"
+#include "compiler/debug/debugging.h"
+#include "compiler/debug/source_names.h"
 #include "compiler/esimd/invoke_simd.h"
 #include "compiler/esimd/table.h"
 #include "compiler/lowering/lowering.h"
@@ -113,8 +115,10 @@ private:
     cantFail(function.materialize());
     for (Instruction &instruction : instructions(function))
       instruction.dropUnknownNonDebugMetadata();
+    nameVariables(function);
     if (&function != kernel.body)
       showToChecks(kernel, function);
+    markForDebugger(kernel, function);
     forgetPromises(function);
     promoteVariables(function);
     expandInvokeSimd(kernel, function);

@@ -1,5 +1,6 @@
 #include "compiler/module/isolate.h"
 
+#include "compiler/debug/source_names.h"
 #include "compiler/emitter.h"
 #include "compiler/module/describe.h"
 #include "compiler/module/function_pointers.h"
@@ -52,8 +53,9 @@ Value *placeOf(Emitter &emit, llvm::GlobalVariable &variable) {
   const DataLayout &layout = emit.kernel.layout();
   if (variable.getAddressSpace() == LocalSpace)
     return localPointer(
-        emit, emit.int64(emit.kernel.addLocalVariable(
-                  layout.getTypeAllocSize(type), layout.getPreferredAlign(&variable).value())));
+        emit, emit.int64(emit.kernel.addLocalVariable(layout.getTypeAllocSize(type),
+                                                      layout.getPreferredAlign(&variable).value(),
+                                                      sourceNameOf(variable))));
   if (variable.isDeclaration())
     throw Unsupported("the variable " + demangle(variable.getName()) + ", which no module defines");
   if (const std::optional<std::uint64_t> offset = offsetOf(variable)) {

@@ -2,7 +2,7 @@
 
 #include "compiler/backend.h"
 #include "compiler/kernel.h"
-#include "compiler/subprocess.h"
+#include "support/subprocess.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Linker/Linker.h>

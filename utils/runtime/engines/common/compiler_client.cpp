@@ -1,8 +1,8 @@
 #include "engines/common/compiler_client.h"
 
-#include "compiler/subprocess.h"
 #include "core/engine.h"
 #include "engines/common/tool_identity.h"
+#include "support/subprocess.h"
 
 #include <mutex>
 #include <sys/socket.h>

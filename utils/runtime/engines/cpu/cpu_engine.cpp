@@ -1,7 +1,9 @@
 // The emulator's memory and identity.
+#include "core/debugger.h"
 #include "engines/common/fill.h"
 #include "engines/cpu/address.h"
 #include "engines/cpu/cpu_program.h"
+#include "engines/cpu/debugged_memory.h"
 #include "engines/cpu/pages.h"
 #include "engines/engines.h"
 
@@ -40,6 +42,8 @@ public:
   }
 
   void *allocate(MemoryKind kind, std::uint64_t size, std::uint64_t alignment) override {
+    if (kind == MemoryKind::Device && machine.checks.any() && debugsKernels())
+      return size > facts.memoryBytes ? nullptr : allocateDebuggedMemory(size, alignment);
     const std::byte *memory = allocateOnHost(kind, size, alignment);
     const bool hidden =
         memory && machine.checks.any() && kind != MemoryKind::Host && kind != MemoryKind::Shared;
@@ -48,6 +52,8 @@ public:
 
   void release(MemoryKind kind, void *address, std::uint64_t size) override {
     std::byte *memory = reachable(addressOf(address));
+    if (releaseDebuggedMemory(memory, size))
+      return;
     if (const std::lock_guard lock(machine.mutex); backedByFiles.erase(memory))
       clearPages(memory, roomFor(kind, size), true);
     (kind == MemoryKind::Physical ? unmapPages : releasePages)(memory, roomFor(kind, size));
@@ -65,6 +71,7 @@ public:
   }
 
   void backWithFile(const MemoryObject &object, int file) override {
+    const DeviceMemoryAccess access;
     const std::uint64_t offset = object.begin % hostPageBytes;
     mapFileOverPages(reachable(object.begin - offset), offset + object.size, file);
     // No check sees what another process writes.
@@ -121,6 +128,7 @@ private:
   }
 
   void tell(auto KernelCheck::*event, const auto &...details) const {
+    const DeviceMemoryAccess access;
     for (const KernelCheck *check : kernelChecks())
       if (machine.checks.*check->family && check->*event)
         (check->*event)(details...);
@@ -129,6 +137,7 @@ private:
   template <typename Work> void inPieces(std::uint64_t size, std::uint64_t piece, Work work) {
     if (size == 0)
       return;
+    const DeviceMemoryAccess access;
     std::atomic<std::uint64_t> next = 0;
     machine.pool.share(size / piece, [&] {
       for (std::uint64_t at = next.fetch_add(piece); at < size; at = next.fetch_add(piece))

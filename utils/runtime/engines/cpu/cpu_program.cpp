@@ -1,5 +1,9 @@
 #include "engines/cpu/cpu_program.h"
+#include "core/debugger.h"
+#include "core/short_names.h"
+#include "engines/cpu/debugged_memory.h"
 
+#include <cstdio>
 #include <cstdlib>
 
 namespace emu {
@@ -80,7 +84,21 @@ const LoadedKernel &CpuProgram::load(std::size_t kernel, const Variant &variant)
   return found->second;
 }
 
+std::optional<Variant> CpuProgram::variantForDebugger(std::size_t kernel, Variant variant) {
+  if (!debugsKernels() || !kernels()[kernel].hasDebugInfo)
+    return std::nullopt;
+  variant.debuggable = true;
+  const std::string &refusal = load(kernel, variant).code.unsupported;
+  if (refusal.empty())
+    return variant;
+  if (!states[kernel].refusalWasShown.exchange(true))
+    std::fprintf(stderr, "sycl-emu: the debugger cannot see the kernel %s: %s\n",
+                 shortKernelName(kernels()[kernel].name).c_str(), refusal.c_str());
+  return std::nullopt;
+}
+
 bool CpuProgram::run(const Launch &launch) {
+  const DeviceMemoryAccess access;
   LaunchMonitors monitors;
   const bool succeeded = runWatched(launch, monitors);
   for (const std::unique_ptr<LaunchMonitor> &monitor : monitors)
@@ -103,6 +121,8 @@ bool CpuProgram::runWatched(const Launch &launch, LaunchMonitors &monitors) {
     return execute(launch, monitors, load(launch.kernel, variant), firstGroup, std::nullopt)
         .has_value();
   };
+  if (const std::optional<Variant> debuggable = variantForDebugger(launch.kernel, quick))
+    return runRest(*debuggable, 0);
   if (portable)
     return runRest(quick, 0);
   static const bool eager = std::getenv("SYCL_EMU_OPTIMISE");
@@ -147,8 +167,12 @@ CpuProgram::execute(const Launch &launch, LaunchMonitors &monitors, const Loaded
   std::unique_lock lock(machine.mutex);
   machine.running.insert(&execution);
   lock.unlock();
-  machine.pool.share(launch.seed ? 1 : volume(launch.groupCount) - firstGroup,
-                     [&] { execution.work(); });
+  const bool isSerial = launch.seed || kernel.isDebuggable();
+  machine.pool.share(isSerial ? 1 : volume(launch.groupCount) - firstGroup,
+                     [&execution, command = runningCommand] {
+                       runningCommand = command;
+                       execution.work();
+                     });
   execution.retire();
   lock.lock();
   machine.running.erase(&execution);

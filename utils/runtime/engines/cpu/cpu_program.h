@@ -35,11 +35,13 @@ private:
     std::map<Variant, LoadedKernel> versions;
     /// Time spent in unoptimised code.
     std::atomic<Execution::Clock::rep> spent = 0;
-    std::atomic<bool> isHot = false;
+    std::atomic<bool> isHot = false, refusalWasShown = false;
     std::once_flag cacheSearched;
   };
 
   const LoadedKernel &load(std::size_t kernel, const Variant &variant);
+  /// Nothing if the kernel is not to be debugged, or cannot be.
+  std::optional<Variant> variantForDebugger(std::size_t kernel, Variant variant);
   bool runWatched(const Launch &launch, LaunchMonitors &monitors);
   /// Returns the first group that is left to run, or nothing after a failure.
   std::optional<std::uint64_t> execute(const Launch &launch, LaunchMonitors &monitors,

@@ -1,6 +1,6 @@
 #include "engines/cpu/execution.h"
 
-#include "core/demangle.h"
+#include "core/short_names.h"
 
 #include <fmt/format.h>
 
@@ -166,7 +166,7 @@ void Execution::rest() {
 
 std::string Execution::describe() {
   std::string text = fmt::format("kernel {}: {} of {} work-groups begun\n",
-                                 demangleKernel(grid.kernelName()), nextGroup(), groupCount);
+                                 shortKernelName(grid.kernelName()), nextGroup(), groupCount);
   const std::lock_guard lock(mutex);
   std::size_t unfinished = 0;
   for (const Group &group : groups)

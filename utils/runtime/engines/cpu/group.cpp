@@ -176,7 +176,7 @@ std::string Group::snapshot() const {
     state.append(reinterpret_cast<const char *>(frames + at),
                  code.stackOffset() + std::min<std::uint64_t>(used, code.stackBytes));
   }
-  return state;
+  return debugged ? state + debugged->snapshot() : state;
 }
 
 bool Group::repeats() {

@@ -3,6 +3,7 @@
 
 #include "core/finding.h"
 #include "engines/cpu/address.h"
+#include "engines/cpu/debugged_threads.h"
 #include "engines/cpu/grid.h"
 
 #include <memory>
@@ -67,6 +68,7 @@ public:
 
   Grid &grid;
   std::uint64_t linearId = 0;
+  std::unique_ptr<DebuggedThreads> debugged; ///< Only if its kernel is debuggable, and pauses.
 
 private:
   void tellMonitors(void (GroupMonitor::*event)());

@@ -25,12 +25,20 @@ Finding Group::locate(Finding finding, std::uint32_t item, std::uint32_t site) c
   finding.workGroup = {groupId[0], groupId[1], groupId[2]};
   finding.sourceLine = code.sites[site].line;
   finding.instruction = site;
+  finding.frames = code.sites[site].frames;
+  if (finding.memory && code.sites[site].privateBytes > 0)
+    finding.memory->variable = code.sites[site].variable;
+  if (grid.kernel.isDebuggable())
+    finding.stopAt = DebuggedThreads::requestStop;
   return finding;
 }
 
 void Group::fail(Finding finding, std::uint32_t item, std::uint32_t site) {
-  if (!grid.failed.exchange(true))
-    report(locate(std::move(finding), item, site));
+  if (grid.failed.exchange(true))
+    return;
+  report(locate(std::move(finding), item, site));
+  if (debugged)
+    debugged->stopIfRequested(item / code.width);
 }
 
 void Group::failDiverged(std::uint32_t item, std::uint32_t site, std::uint32_t absent,

@@ -58,6 +58,7 @@ void *findHook(std::string_view name) {
                              {"emu_fail_partial_barrier", failPartialBarrier},
                              {"emu_stop", stop},
                              {"emu_is_private", isPrivate}};
+  std::ranges::copy(DebuggedThreads::hooks(), std::back_inserter(hooks));
   for (const KernelCheck *check : kernelChecks())
     hooks.insert(hooks.end(), check->hooks.begin(), check->hooks.end());
   const auto found = std::ranges::find(hooks, name, &Hook::name);

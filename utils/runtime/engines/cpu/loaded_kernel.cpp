@@ -1,5 +1,6 @@
 #include "engines/cpu/loaded_kernel.h"
 
+#include "engines/cpu/debugged_threads.h"
 #include "engines/cpu/hooks.h"
 
 #include <sleef.h>
@@ -35,13 +36,23 @@ LoadedKernel::LoadedKernel(Message<KernelCode> compiled) : code(std::move(compil
   imageSize = bytes.size();
   image = mmap(nullptr, imageSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (image == MAP_FAILED ||
-      mprotect(std::memcpy(image, bytes.data(), imageSize), imageSize, PROT_READ | PROT_EXEC))
+      mprotect(std::memcpy(image, bytes.data(), imageSize), imageSize, PROT_READ | PROT_EXEC)) {
     code.unsupported = std::string("no executable memory: ") + std::strerror(errno);
-  else
-    entry = reinterpret_cast<KernelEntry>(static_cast<std::byte *>(image) + code.entry);
+    return;
+  }
+  auto *const start = static_cast<std::byte *>(image);
+  entry = compiledEntry = reinterpret_cast<KernelEntry>(start + code.entry);
+  if (code.debugObject.empty())
+    return;
+  debuggerEntry.emplace(std::move(code.debugObject), image);
+  if (code.pauses)
+    entry = DebuggedThreads::runThreads;
+  if (code.lateStops != 0)
+    lateStops = reinterpret_cast<DebuggerStop>(start + code.lateStops);
 }
 
 LoadedKernel::~LoadedKernel() {
+  debuggerEntry.reset();
   if (image && image != MAP_FAILED)
     munmap(image, imageSize);
 }

@@ -3,6 +3,8 @@
 #include "engines/cpu/address.h"
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 
 namespace emu {
 namespace {
@@ -21,16 +23,43 @@ std::optional<KernelObject> findVariable(const CompiledProgram &program, std::ui
   if (found == variables.end())
     return std::nullopt;
   return KernelObject{describe(MemoryKind::Global), program.variablesAddress() + found->span.offset,
-                      found->span.size};
+                      found->span.size, std::nullopt, found->sourceName};
+}
+
+/// A device_global that is not of image scope begins with a pointer to its USM.
+std::string_view nameOfHolder(const CompiledProgram &program, const MemoryObject &usm) {
+  for (const Variable &variable : program.variables())
+    if (!variable.names.empty() && variable.span.size >= sizeof usm.begin &&
+        std::memcmp(reachable(program.variablesAddress() + variable.span.offset), &usm.begin,
+                    sizeof usm.begin) == 0)
+      return variable.sourceName;
+  return "";
 }
 
 } // namespace
 
+std::string_view nameOfLocalObject(const Grid &grid, std::size_t index) {
+  const std::vector<std::string> &variables = grid.kernel.code.localNames;
+  if (index < variables.size())
+    return variables[index];
+  const KernelInfo &kernel = grid.program.kernels()[grid.launch.kernel];
+  index -= variables.size();
+  for (const CapturedPointer &pointer : kernel.pointers) {
+    const auto at = kernel.parameters.begin() + pointer.parameter;
+    if (at->kind == ParameterKind::Local &&
+        std::cmp_equal(index, std::ranges::count(kernel.parameters.begin(), at,
+                                                 ParameterKind::Local, &Parameter::kind)))
+      return pointer.name;
+  }
+  return "";
+}
+
 KernelObject nearestLocalObject(const Group &group, std::uint64_t address) {
   const char *kind = group.grid.kernel.code.esimd ? "SLM" : "local memory";
   std::optional<KernelObject> nearest;
-  for (const Span &span : group.grid.arguments.localObjects) {
-    const KernelObject object{kind, addressOf(group.localMemory) + span.offset, span.size};
+  for (std::size_t index = 0; const Span &span : group.grid.arguments.localObjects) {
+    const KernelObject object{kind, addressOf(group.localMemory) + span.offset, span.size,
+                              std::nullopt, nameOfLocalObject(group.grid, index++)};
     if (!nearest || distance(object, address) < distance(*nearest, address))
       nearest = object;
   }
@@ -44,7 +73,8 @@ std::optional<KernelObject> findGlobalObject(const CompiledProgram &program,
   std::optional<MemoryObject> usm = findMemoryObject(address);
   if (!usm)
     return std::nullopt;
-  return KernelObject{describe(usm->kind), usm->begin, usm->size, std::move(usm)};
+  const std::string_view name = nameOfHolder(program, *usm);
+  return KernelObject{describe(usm->kind), usm->begin, usm->size, std::move(usm), name};
 }
 
 std::optional<KernelObject> findObject(const Group &group, std::uint64_t address) {

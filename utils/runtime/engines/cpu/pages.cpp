@@ -1,7 +1,7 @@
 #include "engines/cpu/pages.h"
 
-#include "compiler/subprocess.h"
 #include "engines/cpu/address.h"
+#include "support/subprocess.h"
 
 #include <cstdlib>
 #include <cstring>

@@ -1,6 +1,6 @@
-#include "compiler/subprocess.h"
 #include "engines/common/cache.h"
 #include "engines/common/tool_identity.h"
+#include "support/subprocess.h"
 
 #include <gtest/gtest.h>
 

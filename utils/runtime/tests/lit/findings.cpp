@@ -103,6 +103,8 @@ sycl::event await(sycl::queue &queue, volatile int *flag) {
 // RUN: not %{run} %t.out endless-wait 2>&1 | FileCheck %s --check-prefix=ENDLESS-WAIT
 // ENDLESS-WAIT: sycl-emu: error: deadlock:
 // ENDLESS-WAIT: kernel: Await
+// ENDLESS-WAIT: submitted
+// ENDLESS-WAIT: note: compile with -g
 void endlessWait(sycl::queue &queue, bool faulty) {
   int *flag = new (sycl::malloc_host<int>(1, queue)) int(0);
   sycl::event event = await(queue, flag);

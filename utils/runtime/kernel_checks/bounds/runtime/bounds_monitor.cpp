@@ -80,7 +80,7 @@ std::optional<Finding> judge(const Group &group, const Site &site,
                              std::uint64_t size) {
   if (!object && address < nullPage)
     return Finding{FindingKind::OutOfBounds, "through a null pointer"};
-  if (!object && (address & deviceTag))
+  if (!object && ((address & deviceTag) || isDeviceOnlyAddress(address)))
     return Finding{FindingKind::OutOfBounds, "outside every allocation"};
   if (!object)
     return Finding{FindingKind::AddressSpace, "of plain host memory, or of none: it is not USM"};

@@ -34,7 +34,9 @@ FindingAccess Layout::describe(std::uint32_t index, std::uint64_t actor) const {
                        .workItem = coordinates(localIndexOf(actor), groupSize),
                        .workGroup = coordinates(groupOf(actor), groupCount),
                        .sourceLine = place.line,
-                       .instruction = index};
+                       .instruction = index,
+                       .frames = place.frames,
+                       .stopAt = stopAt};
   if (place.bytes > 0)
     access.what = std::to_string(place.bytes) + "-byte " + access.what;
   for (std::size_t d = 0; d < groupSize.size(); ++d)

@@ -38,6 +38,7 @@ struct Layout {
   Extent groupSize, groupCount, globalOffset = {};
   std::uint32_t subGroupSize = 1;
   bool esimd = false, hasSyncs = true, needsClocks = false, hasNarrowScopes = true;
+  DebuggerStop stopAt = nullptr;
 
   unsigned laneBits = 0, groupShift = 0, actorBits = 0, siteBits = 0;
   /// Time stands still here, and then counts as ordering the whole work-group.

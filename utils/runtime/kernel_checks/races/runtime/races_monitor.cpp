@@ -21,6 +21,7 @@ Layout layoutOf(const Grid &grid) {
                 .hasSyncs = factsOf(grid)[HasSyncs] != 0,
                 .needsClocks = factsOf(grid)[NeedsClocks] != 0,
                 .hasNarrowScopes = factsOf(grid)[HasNarrowScopes] != 0};
+  layout.stopAt = grid.kernel.lateStops;
   layout.complete();
   return layout;
 }

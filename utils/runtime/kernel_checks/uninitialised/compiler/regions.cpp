@@ -16,7 +16,8 @@ bool escapes(AllocaInst &variable) {
   for (std::size_t i = 0; i < derived.size(); ++i)
     for (Use &use : derived[i]->uses()) {
       auto *user = cast<Instruction>(use.getUser());
-      if (isa<ICmpInst>(user) || primitiveOf(user) == Primitive::Access ||
+      if (isa<ICmpInst>(user) ||
+          is_contained({Primitive::Access, Primitive::Debug}, primitiveOf(user)) ||
           is_contained(accessedPointers(*user), &use))
         continue;
       if (!isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(user) ||

@@ -1,5 +1,6 @@
 #include "kernel_checks/uninitialised/compiler/sources.h"
 
+#include "compiler/debug/source_names.h"
 #include "compiler/emitter.h"
 #include "kernel_checks/uninitialised/uninitialised.h"
 
@@ -57,12 +58,16 @@ void markVariable(Kernel &kernel, AllocaInst &variable, ArrayRef<Instruction *> 
     Emitter emit(kernel, position);
     if (!declarations.empty())
       emit.SetCurrentDebugLocation(declarations.front()->getDebugLoc());
+    const auto named = [&](Type *type) {
+      const Expr value = undefined(emit, type, size.value_or(TypeSize::getZero()));
+      copySourceName(variable, *value);
+      return value;
+    };
     if (Type *type = unwrapped(variable.getAllocatedType());
         type->isSingleValueType() && !variable.isArrayAllocation())
-      emit.CreateAlignedStore(undefined(emit, type, *size), &variable, variable.getAlign());
+      emit.CreateAlignedStore(named(type), &variable, variable.getAlign());
     else
-      emit.CreateMemSet(&variable,
-                        undefined(emit, emit.getInt8Ty(), size.value_or(TypeSize::getZero())),
+      emit.CreateMemSet(&variable, named(emit.getInt8Ty()),
                         emit(variable.getArraySize()).resized(64) * each, variable.getAlign());
   };
   for_each(lifetimeStarts, markAt);

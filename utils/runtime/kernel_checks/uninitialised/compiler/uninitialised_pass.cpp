@@ -1,6 +1,7 @@
 // Gives shadows to the values and memory that need them, and tests them where they are used.
 #include "compiler/cpu/check_pass.h"
 #include "compiler/cpu/lanes.h"
+#include "compiler/debug/source_names.h"
 #include "kernel_checks/uninitialised/compiler/shadow_memory.h"
 #include "kernel_checks/uninitialised/compiler/sources.h"
 #include "kernel_checks/uninitialised/compiler/tags.h"
@@ -69,11 +70,11 @@ private:
 
   /// The copies that inlining and unrolling make of a place share its site.
   std::pair<std::uint32_t, bool> siteAt(const DebugLoc &line, std::uint64_t privateBytes,
-                                        const Value *identity) {
-    const std::uint32_t site =
-        kernel.addSite({.kind = SiteKind::Other, .privateBytes = privateBytes}, line);
+                                        const Value *identity, const std::string &variable = "") {
+    const std::uint32_t site = kernel.addSite(
+        {.kind = SiteKind::Other, .privateBytes = privateBytes, .variable = variable}, line);
     const auto [entry, isNew] =
-        sites.try_emplace({kernel.code.sites[site].line, privateBytes, identity}, site);
+        sites.try_emplace({kernel.code.sites[site].line + variable, privateBytes, identity}, site);
     if (!isNew)
       kernel.code.sites.pop_back();
     return {entry->second, isNew};
@@ -82,7 +83,8 @@ private:
   void tagOrigin(CallInst &source) {
     const bool isLanes = primitiveOf(&source) == Primitive::MaskedLanes;
     const auto [site, isNew] =
-        siteAt(source.getDebugLoc(), isLanes ? 0 : constantOperand(source, 0), nullptr);
+        siteAt(source.getDebugLoc(), isLanes ? 0 : constantOperand(source, 0), nullptr,
+               sourceNameOf(source));
     if (isNew) {
       tagOfSite[site] =
           isLanes ? maskedLaneTags.tagOf(laneOrigins++) : privateTags.tagOf(privateOrigins++);

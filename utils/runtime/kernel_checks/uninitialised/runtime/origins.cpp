@@ -1,6 +1,6 @@
 #include "kernel_checks/uninitialised/runtime/origins.h"
 
-#include "engines/cpu/grid.h"
+#include "engines/cpu/objects.h"
 #include "kernel_checks/uninitialised/uninitialised.h"
 
 #include <fmt/format.h>
@@ -52,6 +52,10 @@ std::vector<std::string> deviceCandidates(Finding &finding, std::uint8_t tag) {
   return candidates;
 }
 
+std::string inBrackets(std::string_view name) {
+  return name.empty() ? "" : fmt::format(" ({})", name);
+}
+
 std::vector<std::string> localCandidates(std::uint8_t tag, const Grid &grid) {
   std::vector<std::string> candidates;
   const std::vector<Span> &objects = grid.arguments.localObjects;
@@ -59,7 +63,8 @@ std::vector<std::string> localCandidates(std::uint8_t tag, const Grid &grid) {
     if (localTags.tagOf(i) == tag)
       candidates.push_back(fmt::format("never-written {} of {} bytes",
                                        grid.kernel.code.esimd ? "SLM" : "local memory",
-                                       objects[i].size));
+                                       objects[i].size) +
+                           inBrackets(nameOfLocalObject(grid, i)));
   return candidates;
 }
 
@@ -73,7 +78,7 @@ std::vector<std::string> siteCandidates(std::uint8_t tag, const KernelCode &code
            : site.privateBytes == 0
                ? "never-written private array of variable size"
                : fmt::format("never-written private variable of {} bytes", site.privateBytes)) +
-          (site.line.empty() ? "" : " at " + site.line));
+          (site.line.empty() ? "" : " at " + site.line) + inBrackets(site.variable));
     }
   return candidates;
 }

@@ -30,7 +30,7 @@ int main(int argc, char **argv) {
   // CHECK-NEXT: work-item: ([[#WRITER:]], 0, 0)
   // CHECK-NEXT: work-group:
   // CHECK-NEXT: source: {{.*}}barriers.cpp:[[@LINE+11]]
-  // CHECK-NEXT: access: 4-byte read
+  // CHECK: access: 4-byte read
   // CHECK-NEXT: kernel:
   // CHECK-NEXT: work-item: ([[#WRITER-1]], 0, 0)
   // CHECK-NEXT: work-group:

@@ -1,4 +1,4 @@
-#include "compiler/subprocess.h"
+#include "support/subprocess.h"
 
 #include <cerrno>
 #include <cstdlib>

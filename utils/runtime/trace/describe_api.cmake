@@ -1,0 +1,35 @@
+# Turns HEADER, which is ze_api.h, into OUTPUT: a row for each function, parameter, structure, member
+# and enumerator. api_description.cpp reads the rows.
+
+file(READ "${HEADER}" text)
+set(direction "///< \\[(in|out|in,out)\\]")
+# Of the comments, only directions, the lengths of arrays and the structure of each stype are kept.
+string(REGEX REPLACE "${direction}(\\[optional\\])?\\[range\\(0, *\\*?([A-Za-z]+)\\)[^\n]*" "@\\1 \\3" text "${text}")
+string(REGEX REPLACE "${direction}[^\n]*" "@\\1" text "${text}")
+string(REGEX REPLACE "///< ::(ze_[a-z0-9_]+_t)[^\n]*" "@\\1" text "${text}")
+string(REGEX REPLACE "//[^\n]*|\\[[A-Za-z0-9_]*\\]|;|const " "" text "${text}")
+string(REGEX MATCHALL "[^\n]*[^ \n][^\n]*" lines "${text}")
+
+set(declaration "^ +(struct _)?([A-Za-z0-9_]+) ?(\\**) ?([A-Za-z0-9_]+),? *@(.*)")
+foreach(line IN LISTS lines)
+  if(line MATCHES "^(}| +\\)|typedef struct _.*_(params|callbacks)_t$)")
+    set(inside "")
+  elseif(line MATCHES "^typedef (enum|struct|union) _([a-z0-9_]+)$")
+    set(inside ${CMAKE_MATCH_1})
+    set(owner ${CMAKE_MATCH_2})
+    string(APPEND rows "ROW(\"type ${owner}\", 0, sizeof(${owner}), ${owner})\n")
+  elseif(line MATCHES "^(ze[A-Za-z0-9]+)\\($")
+    set(inside function)
+    string(APPEND rows "ROW(\"type ${CMAKE_MATCH_1}\", 0, 0, void)\n")
+  elseif(inside STREQUAL enum AND line MATCHES "^ +(ZE_[A-Z0-9_]+) =[^@]*@?(.*)")
+    string(APPEND rows "ROW(\"enumerator ${CMAKE_MATCH_1} ${CMAKE_MATCH_2}\", ${CMAKE_MATCH_1}, 0, void)\n")
+  elseif(inside AND line MATCHES "${declaration}")
+    set(place "offsetof(${owner}, ${CMAKE_MATCH_4}), sizeof(${owner}::${CMAKE_MATCH_4})")
+    if(inside STREQUAL function)
+      set(place "0, sizeof(${CMAKE_MATCH_2}${CMAKE_MATCH_3})")
+    endif()
+    string(APPEND rows "ROW(\"member ${CMAKE_MATCH_4} ${CMAKE_MATCH_2}${CMAKE_MATCH_3} ${CMAKE_MATCH_5}\", "
+                       "${place}, ${CMAKE_MATCH_2})\n")
+  endif()
+endforeach()
+file(WRITE "${OUTPUT}" "${rows}")
