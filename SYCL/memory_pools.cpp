@@ -1,7 +1,7 @@
 // Memory from async_malloc is the queue's from that command until async_free, and a pool counts
 // what it has given out (sycl_ext_oneapi_async_memory_alloc).
 //
-// REQUIRES: aspect-ext_oneapi_async_memory_alloc
+// REQUIRES: aspect-ext_oneapi_async_memory_alloc, full
 // RUN: %{build} -o %t.out
 // RUN: %{run} %t.out
 

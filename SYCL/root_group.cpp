@@ -2,12 +2,12 @@
 // its work-items passes a barrier of the root group before all have reached it, and each then sees
 // what the others wrote (sycl_ext_oneapi_root_group).
 //
-// REQUIRES: level_zero || cuda, aspect-usm_shared_allocations
+// REQUIRES: level_zero || cuda, aspect-usm_shared_allocations, full
 // UNSUPPORTED: dpcpp-2024
 // RUN: %{build} -o %t.out
 // RUN: %{run} %t.out
-// RUN: %if full %{ %{build} -O0 -o %t.O0.out %}
-// RUN: %if full %{ %{run} %t.O0.out %}
+// RUN: %{build} -O0 -o %t.O0.out
+// RUN: %{run} %t.O0.out
 
 #include <suite/device.hpp>
 
@@ -81,7 +81,7 @@ int main(int argc, char **argv) {
   cases.run("single-items", [](suite::Case &c) { exchange(c, {1, 7}, {1, 1}); });
   cases.run("two-dimensions", [](suite::Case &c) { exchange(c, {2, 3}, {5, 7}); });
   cases.run("most-groups", [](suite::Case &c) {
-    const sycl::range<2> size(1, suite::full() ? 256 : 8);
+    const sycl::range<2> size(1, 256);
     if (c.check("a work-group fits", mostGroups(size) > 0))
       exchange(c, {1, mostGroups(size)}, size);
   });

@@ -1,11 +1,11 @@
 // Reserved addresses show the physical memory that is mapped to them, through every mapping and
 // across adjacent ones (sycl_ext_oneapi_virtual_mem).
 //
-// REQUIRES: aspect-ext_oneapi_virtual_mem
+// REQUIRES: aspect-ext_oneapi_virtual_mem, full
 // RUN: %{build} -o %t.out
 // RUN: %{run} %t.out
-// RUN: %if full %{ %{build} -O0 -o %t.O0.out %}
-// RUN: %if full %{ %{run} %t.O0.out %}
+// RUN: %{build} -O0 -o %t.O0.out
+// RUN: %{run} %t.O0.out
 
 #include <suite/pages.hpp>
 

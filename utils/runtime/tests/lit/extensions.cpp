@@ -129,6 +129,26 @@ void freeMemory(suite::Case &c) {
   c.equal("given back", left(), before);
 }
 
+#if __has_include(<sycl/ext/oneapi/experimental/async_alloc/async_alloc.hpp>)
+#include <sycl/ext/oneapi/experimental/async_alloc/async_alloc.hpp>
+
+/// The adapters free in a queue's order only through their pools, which sycl-emu configures.
+void asyncFree(suite::Case &c) {
+  sycl::queue queue{sycl::property::queue::in_order()};
+  int value = 4;
+  auto *memory =
+      static_cast<int *>(experimental::async_malloc(queue, sycl::usm::alloc::device, sizeof value));
+  queue.copy(&value, memory, 1);
+  appendDigit(queue, memory, 2);
+  queue.copy(memory, &value, 1);
+  experimental::async_free(queue, memory);
+  queue.wait();
+  c.equal("digits", value, 42);
+}
+#else
+void asyncFree(suite::Case &c) { c.skip("this release has no async_malloc"); }
+#endif
+
 int main(int argc, char **argv) {
   suite::Cases cases(argc, argv);
   cases.run("graph", graph);
@@ -138,5 +158,6 @@ int main(int argc, char **argv) {
   cases.run("peers", peers);
   cases.run("peer-atomics", peerAtomics);
   cases.run("free-memory", freeMemory);
+  cases.run("async-free", asyncFree);
   return cases.finish();
 }
