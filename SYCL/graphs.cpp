@@ -5,7 +5,7 @@
 // UNSUPPORTED: dpcpp-2024, dpcpp-2025.1
 // RUN: %{build} -Wno-deprecated-declarations -o %t.out
 // RUN: %{run} %t.out
-// RUN: %if full %{ %{build} -O0 -o %t.O0.out %}
+// RUN: %if full %{ %{build} -Wno-deprecated-declarations -O0 -o %t.O0.out %}
 // RUN: %if full %{ %{run} %t.O0.out %}
 
 #include <suite/device.hpp>
