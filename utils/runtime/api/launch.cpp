@@ -3,6 +3,8 @@
 #include "api/entry.h"
 #include "api/kernel.h"
 #include "checks/arguments.h"
+#include "core/debugger.h"
+#include "core/execute.h"
 
 namespace emu {
 namespace {
@@ -12,6 +14,12 @@ Command launchCommand(ze_kernel_handle_t handle, const ze_group_count_t &groups)
   checkLaunch(*kernel, engineInfo(*kernel->device));
   work::RunKernel run = {kernel, kernel->next};
   run.launch.groupCount = {groups.groupCountX, groups.groupCountY, groups.groupCountZ};
+  if (auto *program =
+          debugsKernels() ? dynamic_cast<DebuggableProgram *>(&*kernel->program) : nullptr) {
+    const Unlocked unlocked;
+    program->showToDebugger(run.launch.kernel, std::string(plantedKernelFault),
+                            settings().seed.has_value());
+  }
   return {"launch", std::move(run)};
 }
 

@@ -41,10 +41,15 @@ bool startsWithAny(std::string_view text, std::initializer_list<std::string_view
   return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
 }
 
+/// Reading its debug information would take longer than all the rest.
+bool isCLibrary(const CodeAddress &code) {
+  return startsWithAny(code.binary.filename().native(), {"libc.", "libpthread", "ld-linux"});
+}
+
 bool isLibraryFrame(const CodeAddress &code, const SourceFrame &frame) {
-  return startsWithAny(code.binary.filename().native(),
-                       {"libsycl", "libur_", "libpi_", "libumf", "libze_", "libc.", "libpthread",
-                        "libstdc++", "libgcc", "ld-linux"}) ||
+  return isCLibrary(code) ||
+         startsWithAny(code.binary.filename().native(), {"libsycl", "libur_", "libpi_", "libumf",
+                                                         "libze_", "libstdc++", "libgcc"}) ||
          isLibrarySource(frame.file) || frame.function == "_start" ||
          startsWithAny(shortFunctionName(frame.function), {"sycl::", "std::", "__gnu_cxx::"});
 }
@@ -90,12 +95,15 @@ SourceFrames symbolize(const HostStack &stack) {
   const auto driver = findCode(reinterpret_cast<std::uintptr_t>(&symbolize) + 1)->binary;
   std::vector<std::pair<std::uintptr_t, CodeAddress>> unknown;
   std::string question;
-  for (const std::uintptr_t address : *stack)
-    if (known.try_emplace(address).second)
-      if (const auto code = findCode(address); code && code->binary != driver) {
-        unknown.emplace_back(address, *code);
-        question += fmt::format("\"{}\" {:#x}\n", code->binary.native(), code->offset);
-      }
+  for (const std::uintptr_t address : *stack) {
+    const auto code = known.try_emplace(address).second ? findCode(address) : std::nullopt;
+    if (code && isCLibrary(*code)) {
+      known[address] = framesAt(*code, "");
+    } else if (code && code->binary != driver) {
+      unknown.emplace_back(address, *code);
+      question += fmt::format("\"{}\" {:#x}\n", code->binary.native(), code->offset);
+    }
+  }
   std::istringstream answers(unknown.empty() ? "" : askSymbolizer(question));
   for (const auto &[address, code] : unknown) {
     std::string answer;

@@ -11,6 +11,7 @@ import gdb.xmethod
 
 Method = Callable[..., gdb.Value]
 _LIBRARY_SOURCE = re.compile(r"/include/(?:sycl|c\+\+)/|/libdevice/|/sysdeps/|/nptl/|/stdlib/")
+_INT3, _SI_KERNEL = b"\xcc", 0x80
 _FAILED_ASSERTION = re.compile(r"emu::abortOn\b")
 
 
@@ -124,10 +125,10 @@ def _is_in_kernel() -> bool:
 
 def _select_users_frame(event: gdb.StopEvent) -> None:
     """A finding may stop in the driver, or in a function of the SYCL headers."""
-    if getattr(event, "stop_signal", "") not in ("SIGTRAP", "SIGABRT"):
-        return
     frame = gdb.newest_frame()
-    is_finding = _follows_trap(frame)
+    is_finding = type(event) is gdb.StopEvent and _follows_trap(frame)
+    if not is_finding and getattr(event, "stop_signal", "") != "SIGABRT":
+        return
     while frame:
         is_finding |= bool(_FAILED_ASSERTION.match(frame.name() or ""))
         source = frame.find_sal().symtab
@@ -139,7 +140,11 @@ def _select_users_frame(event: gdb.StopEvent) -> None:
 
 
 def _follows_trap(frame: gdb.Frame) -> bool:
-    return bytes(gdb.selected_inferior().read_memory(frame.pc() - 1, 1)) == b"\xcc"
+    try:
+        previous = bytes(gdb.selected_inferior().read_memory(frame.pc() - 1, 1))
+        return previous == _INT3 and int(gdb.parse_and_eval("$_siginfo.si_code")) == _SI_KERNEL
+    except gdb.error:
+        return False
 
 
 gdb.xmethod.register_xmethod_matcher(None, _Matcher("sycl-emu"), replace=True)

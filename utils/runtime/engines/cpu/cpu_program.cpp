@@ -1,5 +1,4 @@
 #include "engines/cpu/cpu_program.h"
-#include "core/debugger.h"
 #include "core/short_names.h"
 #include "engines/cpu/debugged_memory.h"
 
@@ -95,6 +94,10 @@ std::optional<Variant> CpuProgram::variantForDebugger(std::size_t kernel, Varian
     std::fprintf(stderr, "sycl-emu: the debugger cannot see the kernel %s: %s\n",
                  shortKernelName(kernels()[kernel].name).c_str(), refusal.c_str());
   return std::nullopt;
+}
+
+void CpuProgram::showToDebugger(std::size_t kernel, const std::string &fault, bool seeded) {
+  variantForDebugger(kernel, checkedVariant(hostTarget(), fault, machine.checks, seeded));
 }
 
 bool CpuProgram::run(const Launch &launch) {

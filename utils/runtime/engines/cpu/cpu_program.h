@@ -1,6 +1,7 @@
 // Picks, compiles and runs the right version of each kernel on the CPU.
 #pragma once
 
+#include "core/debugger.h"
 #include "engines/cpu/execution.h"
 #include "engines/cpu/thread_pool.h"
 
@@ -24,10 +25,11 @@ struct CpuMachine {
   std::set<Execution *> running = {};
 };
 
-class CpuProgram final : public CompiledProgram {
+class CpuProgram final : public CompiledProgram, public DebuggableProgram {
 public:
   CpuProgram(Engine &engine, CpuMachine &machine, const std::vector<ModuleSource> &sources);
   bool run(const Launch &launch) override;
+  void showToDebugger(std::size_t kernel, const std::string &fault, bool seeded) override;
 
 private:
   struct Kernel {

@@ -43,6 +43,10 @@ void Group::fail(Finding finding, std::uint32_t item, std::uint32_t site) {
 
 void Group::failDiverged(std::uint32_t item, std::uint32_t site, std::uint32_t absent,
                          const std::string &fate) {
+  // Such code has a hidden meeting of the sub-group before each barrier, and at its end.
+  if (code.reconverges && code.sites[site].kind == SiteKind::SubGroupBarrier &&
+      isAt(absent, SiteKind::Barrier))
+    return failDiverged(absent, points[absent], item, "went another way");
   const char *scope = code.sites[site].kind == SiteKind::Barrier ? "work-group" : "sub-group";
   fail({FindingKind::BarrierDivergence,
         fmt::format("only part of a {} reached this barrier or group function: work-item {} {}",
@@ -51,16 +55,16 @@ void Group::failDiverged(std::uint32_t item, std::uint32_t site, std::uint32_t a
 }
 
 void Group::failDeadlocked() {
+  std::uint32_t poller = 0;
+  while (!isAt(poller, SiteKind::Poll) && !isAt(poller, SiteKind::Yield) &&
+         poller + 1 < grid.threads)
+    ++poller;
   const std::uint64_t groups = volume(grid.launch.groupCount), arrived = grid.rootArrivals % groups;
   if (grid.launch.cooperative && arrived > 0)
     return fail({FindingKind::BarrierDivergence,
                  fmt::format("only {} of {} work-groups reached a barrier of the root group",
                              arrived, groups)},
-                0, points[0]);
-  std::uint32_t poller = 0;
-  while (!isAt(poller, SiteKind::Poll) && !isAt(poller, SiteKind::Yield) &&
-         poller + 1 < grid.threads)
-    ++poller;
+                poller, points[poller]);
   fail({FindingKind::Deadlock, "a work-item waits for a change to memory, and no work-item, "
                                "command or host thread is left that could make it"},
        poller, points[poller]);

@@ -6,6 +6,7 @@
 // RUN: %{gdb} -x %S/Inputs/stepping.gdb %t.out 2>&1 | FileCheck %S/Inputs/stepping.gdb
 // RUN: %{gdb} -x %S/Inputs/findings.gdb --args %t.out faulty 2>&1 | FileCheck %S/Inputs/findings.gdb
 // RUN: %{gdb} -x %S/Inputs/waiting.gdb --args %t.out waiting 2>&1 | FileCheck %S/Inputs/waiting.gdb
+// RUN: %{gdb} -x %S/Inputs/call.gdb --args %t.out call 2>&1 | FileCheck %S/Inputs/call.gdb
 //
 // With no debugger to catch a trap, debuggable kernels give the results and findings of plain ones.
 // RUN: %{run} env SYCL_EMU_DEBUG_KERNELS=1 %t.out | FileCheck %s --check-prefix=RESULT
@@ -89,6 +90,8 @@ int main(int argc, char **argv) {
   reverse(queue, values);
   if (mode == "faulty")
     makeMistakes(queue, values);
+  else if (mode == "call")
+    queue.memset(values, 0, 33);
   else if (mode == "waiting")
     waitForever(queue, values);
   else
