@@ -36,9 +36,9 @@ public:
 
   const EngineInfo &info() const override { return facts; }
 
-  /// Far fewer than a large card's, since each one stays in memory.
+  /// Far fewer than a large card's, since programs size their work by it.
   std::uint32_t maxCooperativeGroups(std::uint32_t groupItems) const override {
-    return std::clamp((1U << 16) / groupItems, 64U, 256U);
+    return std::clamp((1U << 13) / groupItems, 32U, 256U);
   }
 
   void *allocate(MemoryKind kind, std::uint64_t size, std::uint64_t alignment) override {
