@@ -8,7 +8,7 @@
 // RUN: %if full %{ %{build} %{flags} -O0 -g -o %t.O0.out %}
 // RUN: %if full %{ %{run} env IGC_VCSaveStackCallLinkage=1 IGC_VCDirectCallsOnly=1 %t.O0.out %}
 
-#define __INVOKE_SIMD_ENABLE_ALL_CALLABLES // NOLINT(bugprone-reserved-identifier)
+#define __INVOKE_SIMD_ENABLE_ALL_CALLABLES
 
 #include <suite/esimd.hpp>
 
@@ -96,6 +96,10 @@ CALLEE(Ints) passAround(const Slm *slm, int first, Ints x) SYCL_ESIMD_FUNCTION {
   return esimd::gather<int, lanes>(*slm, offsets);
 }
 
+CALLEE(Ints) fromSlm(unsigned offset) SYCL_ESIMD_FUNCTION {
+  return esimd::slm_block_load<int, lanes>(offset);
+}
+
 CALLEE(Ints) doubled(Ints x) SYCL_ESIMD_FUNCTION { return Vector(Vector(x) * 2); }
 CALLEE(Ints) quadrupled(Ints x) SYCL_ESIMD_FUNCTION { return doubled(doubled(x)); }
 
@@ -173,6 +177,17 @@ int main(int argc, char **argv) {
           };
           return 2000 + ahead(lanes) + ahead(2 * lanes);
         });
+  });
+  cases.run("slm-by-offset", [](suite::Case &c) {
+    compare(
+        c,
+        [](sycl::sub_group group, int id, const Slm &slm) {
+          slm[id % groupSize ^ 1] = id;
+          const int *first = &slm[id % groupSize / lanes * lanes];
+          return invoke_simd(group, fromSlm,
+                             uniform{unsigned(reinterpret_cast<std::uintptr_t>(first))});
+        },
+        [](int id) { return id ^ 1; });
   });
   cases.run("nested-and-by-pointer", [](suite::Case &c) {
     compare(

@@ -116,6 +116,13 @@ struct Sum : Weighted, Node {
   const Node *left, *right;
 };
 
+/// Its base lies at a distance that only its table of virtual functions gives.
+struct Left : virtual Weighted {
+  VIRTUAL int weight() const override { return 5; }
+};
+struct Right : virtual Leaf, virtual Weighted {};
+struct Diamond : Right, Left {};
+
 struct Tree {
   Leaf leaf;
   Sum inner{&leaf, &leaf}, root{&inner, &inner};
@@ -202,6 +209,13 @@ int main(int argc, char **argv) {
         c, [=, at = built.get()](Item item) { return evaluate(at, int(item.get_local_id(0))); },
         [&](int id) { return evaluate(&onHost, id); });
   });
+  cases.run("virtual/bases", asOnHost([](int id) {
+              const Diamond diamond;
+              const Right *volatile right = &diamond;
+              const Left *volatile left = &diamond;
+              return right->value(id) * right->weight() +
+                     static_cast<const Weighted *>(left)->weight();
+            }));
   cases.run("virtual/member-pointer", asOnHost([](int id) {
               const Tree tree;
               int (Node::*volatile method)(int) const = &Node::value;

@@ -66,6 +66,17 @@ void Emitter::rarely(Value *condition, function_ref<void()> ifTrue, function_ref
   eitherOr(condition, ifTrue, ifFalse, MDBuilder(getContext()).createUnlikelyBranchWeights());
 }
 
+Expr Emitter::rarelyOr(Value *condition, function_ref<Value *()> ifTrue,
+                       function_ref<Value *()> ifFalse) {
+  SmallVector<std::pair<Value *, BasicBlock *>, 2> ways;
+  const auto take = [&](Value *value) { ways.emplace_back(value, GetInsertBlock()); };
+  rarely(condition, [&] { take(ifTrue()); }, [&] { take(ifFalse()); });
+  PHINode *result = CreatePHI(ways[0].first->getType(), ways.size());
+  for (const auto &[value, block] : ways)
+    result->addIncoming(value, block);
+  return (*this)(result);
+}
+
 void Emitter::repeat(function_ref<Value *()> body) {
   Instruction *next = &*GetInsertPoint();
   const DebugLoc line = getCurrentDebugLocation();
@@ -160,6 +171,10 @@ Expr Emitter::subGroupItems() {
     return int64(full);
   const Expr before = subGroupId() * full;
   return (groupItems() - before).apply(Intrinsic::umin, full);
+}
+
+Expr Emitter::isLocalAddress(const Expr &address) {
+  return (address - addressOf(localMemory())).below(header(offsetof(LaunchHeader, localBytes)));
 }
 
 Expr Emitter::localScratch(const std::string &name, std::uint64_t size) {

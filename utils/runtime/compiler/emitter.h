@@ -38,6 +38,9 @@ public:
   void rarely(
       llvm::Value *condition, llvm::function_ref<void()> ifTrue,
       llvm::function_ref<void()> ifFalse = [] {});
+  /// The same, for the value that one way or the other gives.
+  Expr rarelyOr(llvm::Value *condition, llvm::function_ref<llvm::Value *()> ifTrue,
+                llvm::function_ref<llvm::Value *()> ifFalse);
   /// Runs `body` once, and again while it returns true.
   void repeat(llvm::function_ref<llvm::Value *()> body);
   /// For each index from `first`, in steps, while it is below `end`.
@@ -69,6 +72,7 @@ public:
   /// An i32 with a bit for each of them.
   Expr subGroupLanes() { return ((int64(1) << subGroupItems()) - 1).resized(32); }
   Expr localMemory() { return primitive(Primitive::LocalMemory, getPtrTy()); }
+  Expr isLocalAddress(const Expr &address);
   Expr localScratch(const std::string &name, std::uint64_t size);
 
   Expr newSite(SiteKind kind);

@@ -3,6 +3,7 @@
 #include "compiler/esimd/lanes.h"
 #include "compiler/esimd/lowerings.h"
 #include "compiler/esimd/table.h"
+#include "compiler/roots.h"
 
 using namespace llvm;
 
@@ -66,6 +67,19 @@ void rebaseCast(Kernel &kernel, AddrSpaceCastInst &cast) {
     replace(&cast, (emit.addressOf(from) - emit.addressOf(emit.localMemory())).as(cast.getType()));
 }
 
+/// On Intel's GPUs the lower half of a generic pointer to SLM is its offset, and programs rely on
+/// it.
+void rebaseTruncation(Kernel &kernel, CastInst &cut) {
+  Value *whole = cut.getOperand(0);
+  const Value *root = rootOf(whole);
+  if (!root || (root->getType()->getPointerAddressSpace() != GenericSpace && !isLocal(root)))
+    return;
+  Emitter emit(kernel, &cut);
+  const Expr address = emit.addressOf(whole);
+  const Expr offset = address - emit.addressOf(emit.localMemory());
+  replace(&cut, emit.isLocalAddress(address).choose(offset, address).resized(cut.getType()));
+}
+
 } // namespace
 
 Expr slmStart(Emitter &emit) { return emit(ConstantPointerNull::get(emit.getPtrTy(LocalSpace))); }
@@ -96,6 +110,10 @@ void reserveSlm(Kernel &kernel) {
 void rebaseSlm(Kernel &kernel) {
   // A constant offset, cast to a generic pointer, is no instruction yet.
   expandConstantCasts(*kernel.body);
+  for (CastInst *cut : allOf<CastInst>(*kernel.body))
+    if (isa<TruncInst, PtrToIntInst>(cut) && cut->getType()->isIntegerTy(32) &&
+        kernel.layout().getTypeSizeInBits(cut->getSrcTy()) == 64)
+      esimd::rebaseTruncation(kernel, *cut);
 
   for (Instruction *instruction : allOf(*kernel.body)) {
     for (Use *pointer : accessedPointers(*instruction)) {

@@ -10,11 +10,6 @@ Expr elementPointer(Emitter &emit, Type *element, Value *pointer, const Expr &in
   return emit(emit.CreateGEP(element, pointer, {index.resized(64)}));
 }
 
-Expr isLocalAddress(Emitter &emit, const Expr &address) {
-  return (address - emit.addressOf(emit.localMemory()))
-      .below(emit.header(offsetof(LaunchHeader, localBytes)));
-}
-
 Expr isPrivateAddress(Emitter &emit, const Expr &address) {
   return emit.primitive(Primitive::IsPrivate, emit.getInt1Ty(), {address});
 }
@@ -98,11 +93,12 @@ Lowering vectorStore(bool half, bool aligned) {
 } // namespace
 
 void addMemoryFunctions(Builtins &builtins) {
-  builtins["GenericCastToPtrExplicit_ToLocal"] = explicitCast(isLocalAddress);
+  builtins["GenericCastToPtrExplicit_ToLocal"] =
+      explicitCast([](Emitter &emit, const Expr &address) { return emit.isLocalAddress(address); });
   builtins["GenericCastToPtrExplicit_ToPrivate"] = explicitCast(isPrivateAddress);
   builtins["GenericCastToPtrExplicit_ToGlobal"] =
       explicitCast([](Emitter &emit, const Expr &address) {
-        return ~(isLocalAddress(emit, address) | isPrivateAddress(emit, address));
+        return ~(emit.isLocalAddress(address) | isPrivateAddress(emit, address));
       });
   builtins["SubgroupBlockReadINTEL"] = lowerBlockRead;
   builtins["SubgroupBlockWriteINTEL"] = lowerBlockWrite;

@@ -125,7 +125,9 @@ void writeConstant(const Constant &constant, std::uint64_t at, const DataLayout 
                                        : layout.getTypeAllocSize(member->getType()) * i;
       writeConstant(*cast<Constant>(member), at + offset, layout, variable, relocations);
     }
-  } else if (isa<PtrToIntOperator>(constant) && constant.getType()->isIntegerTy(64)) {
+  } else if (is_contained({Instruction::PtrToInt, Instruction::IntToPtr},
+                          Operator::getOpcode(&constant)) &&
+             layout.getTypeStoreSize(constant.getType()) == sizeof(std::uint64_t)) {
     writeConstant(*cast<Constant>(constant.getOperand(0)), at, layout, variable, relocations);
   } else if (const auto *function = dyn_cast<Function>(constant.stripPointerCasts())) {
     StoreIntToMemory(APInt(64, functionAddress(*function)), bytes, sizeof(std::uint64_t));

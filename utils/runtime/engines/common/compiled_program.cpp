@@ -68,6 +68,9 @@ void CompiledProgram::placeVariables() {
       engine.copy(address, variable.initialBytes.data(), variable.initialBytes.size());
     for (const std::string &name : variable.names)
       namedVariables.push_back({name, address, variable.span.size});
+    // Another program's kernel may be handed a pointer to it, and has to find it in the map.
+    if (variable.names.empty())
+      namedVariables.push_back({"", address, variable.span.size});
   }
   for (const Relocation &relocation : module.header.relocations) {
     const std::byte *target = variableMemory + relocation.target;
