@@ -140,11 +140,11 @@ int main(int argc, char **argv) {
               return inTurns(whole, id, memory);
             }));
   cases.run(
-      "tangle/after-a-compare-exchange-loop",
+      "tangle/after-a-polling-loop",
       dividedBy(byFives, [](sycl::sub_group whole, int id, int *memory) {
         const sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device> count(
             memory[2 * items - 1]);
-        for (int seen = count.load(); !count.compare_exchange_weak(seen, seen + 1);) {
+        while (count.load() < 0) {
         }
         return inTurns(whole, id, memory);
       }));

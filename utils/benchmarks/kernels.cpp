@@ -9,6 +9,7 @@ namespace {
 
 using bench::Array;
 using bench::digit;
+using bench::map;
 using bench::Run;
 using bench::scattered;
 using std::size_t;
@@ -17,15 +18,6 @@ using suite::queue;
 constexpr size_t groupSize = 256;
 
 size_t sideOf(const Run &run) { return std::lround(std::sqrt(run.items)); }
-
-/// Runs `element(i)` for each index on the device, and checks it against the same on the host.
-template <typename T, typename Element> void map(const Run &run, Element element) {
-  const Array<T> results(run.items);
-  run.time([&, out = results.get()] {
-    queue().parallel_for(run.items, [=](sycl::id<1> i) { out[i] = element(i); });
-  });
-  run.check(results, element);
-}
 
 void triad(const Run &run) {
   const Array<float> b(run.items, digit), c(run.items, scattered);

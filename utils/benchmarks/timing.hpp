@@ -72,6 +72,15 @@ template <typename T> struct Array : suite::Usm<T> {
   explicit Array(std::size_t count) : Array(count, [](std::size_t) { return 0; }) {}
 };
 
+/// Runs `element(i)` for each index on the device, and checks it against the same on the host.
+template <typename T, typename Element> void map(const Run &run, Element element) {
+  const Array<T> results(run.items);
+  run.time([&, out = results.get()] {
+    suite::queue().parallel_for(run.items, [=](sycl::id<1> i) { out[i] = element(i); });
+  });
+  run.check(results, element);
+}
+
 /// Numbers without a pattern that a cache or a branch predictor could learn.
 inline std::uint32_t scattered(std::size_t i) { return (i * 0x9e3779b97f4a7c15) >> 40; }
 inline std::uint32_t digit(std::size_t i) { return scattered(i) % 10; }

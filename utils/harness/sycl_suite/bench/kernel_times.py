@@ -8,6 +8,8 @@ from sycl_suite import locations
 from sycl_suite.bench.bench import Bench, Comparison
 
 SOURCES = locations.ROOT / "utils/benchmarks"
+#: The programs that the kernel compiler is tuned to.
+TUNED = ("kernels", "shapes")
 Times = dict[str, float]
 
 
@@ -34,6 +36,19 @@ def against_sanitizer(
     sanitized = ordinary(bench, "-Xarch_device", f"-fsanitize={sanitizer}")
     ours = of(bench, bench.on_emulator(plain, *options))
     return compare(ours, of(bench, bench.on_opencl(sanitized)), target, each)
+
+
+def against_opencl(
+    bench: Bench, names: tuple[str, ...], *options: str, slowdown: float, each: float | None = None
+) -> Iterator[Comparison]:
+    """The named programs, unchecked. Both limits are multiples of the peer's time."""
+    ours: Times = {}
+    peer: Times = {}
+    for name in names:
+        program = bench.build(SOURCES / f"{name}.cpp")
+        ours |= of(bench, bench.on_emulator(program, "--no-checks", *options))
+        peer |= of(bench, bench.on_opencl(program))
+    return compare(ours, peer, 1 / slowdown, each and 1 / each)
 
 
 def compare(ours: Times, peer: Times, target: float, each: float | None) -> Iterator[Comparison]:

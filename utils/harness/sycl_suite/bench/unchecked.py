@@ -7,7 +7,4 @@ from sycl_suite.bench.bench import Bench, Comparison
 
 
 def measure(bench: Bench) -> Iterator[Comparison]:
-    program = kernel_times.ordinary(bench)
-    ours = kernel_times.of(bench, bench.on_emulator(program, "--no-checks"))
-    peer = kernel_times.of(bench, bench.on_opencl(program))
-    return kernel_times.compare(ours, peer, target=0.5, each=None)
+    return kernel_times.against_opencl(bench, kernel_times.TUNED, slowdown=1.1, each=3)

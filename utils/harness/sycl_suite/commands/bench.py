@@ -14,10 +14,12 @@ from sycl_suite.bench import (
     memory,
     overhead,
     races,
+    seeded,
     shadow,
     start,
     suite,
     unchecked,
+    untuned,
 )
 from sycl_suite.bench.bench import Bench, Comparison
 from sycl_suite.errors import UsageError
@@ -28,7 +30,19 @@ from sycl_suite.running import arguments, selection, session
 
 _ROWS = {
     module.__name__.rpartition(".")[2]: module
-    for module in (checked, races, memory, unchecked, shadow, esimd, start, suite, overhead)
+    for module in (
+        checked,
+        races,
+        memory,
+        unchecked,
+        untuned,
+        seeded,
+        shadow,
+        esimd,
+        start,
+        suite,
+        overhead,
+    )
 }
 
 

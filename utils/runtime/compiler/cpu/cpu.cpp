@@ -21,7 +21,7 @@ constexpr unsigned maxOptimisedBlocks = 2'000;
 constexpr StringLiteral simplify = "function(sroa,early-cse<memssa>,"
                                    "instcombine<no-verify-fixpoint>,simplifycfg)";
 constexpr StringLiteral simplifyLoops =
-    "function(loop-mssa(loop-rotate,licm),loop(loop-unroll-full))";
+    "function(loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion,loop-unroll-full))";
 
 void markArgumentsInvariant(Kernel &kernel) {
   for (LoadInst *load : allOf<LoadInst>(*kernel.body))
@@ -42,9 +42,10 @@ bool isVectorCodeAlready(Kernel &kernel) {
     return isa<LoadInst, StoreInst>(access) && getLoadStoreType(&access)->isVectorTy() &&
            !access.hasMetadata(LLVMContext::MD_invariant_load);
   };
-  const auto gainsFromLanes = [](const Instruction &call) {
-    return is_contained({Primitive::Barrier, Primitive::Shuffle, Primitive::Math},
-                        primitiveOf(&call));
+  const auto gainsFromLanes = [](const Instruction &step) {
+    return isa<ExtractElementInst>(step) ||
+           is_contained({Primitive::Barrier, Primitive::Shuffle, Primitive::Math},
+                        primitiveOf(&step));
   };
   return any_of(instructions(kernel.body), movesVector) &&
          none_of(instructions(kernel.body), gainsFromLanes);
@@ -126,6 +127,8 @@ std::string compileForCpu(Kernel &kernel, const Backend &backend) {
                                  ? "function(early-cse<memssa>,instcombine<no-verify-fixpoint>,"
                                    "simplifycfg,loop-mssa(licm),early-cse<memssa>,sink)"
                                  : "function(early-cse)");
+  if (kernel.variant.optimised)
+    lowerSlowVectors(kernel);
   padOddVectors(kernel);
   describeForDebugger(kernel);
   addDebuggerStops(kernel);

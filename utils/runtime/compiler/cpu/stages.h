@@ -39,6 +39,8 @@ void buildEntry(Kernel &kernel);
 void untagAccesses(Kernel &kernel);
 void lowerMathCalls(Kernel &kernel);
 void lowerPrimitives(Kernel &kernel);
+/// Divides vectors of integers as reals, and computes on halves as floats.
+void lowerSlowVectors(Kernel &kernel);
 /// Keeps vectors of any length in vector registers. The optimiser would undo it.
 void padOddVectors(Kernel &kernel);
 

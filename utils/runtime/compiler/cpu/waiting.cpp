@@ -9,6 +9,7 @@
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
@@ -45,6 +46,27 @@ bool watchesMemory(const Loop &loop) {
       watched.insert(next);
     }
   return false;
+}
+
+/// Whether the loop goes round only after a compare-exchange has failed, to try again with the
+/// value that it found. Left alone it would then succeed, so it waits for no one.
+bool onlyRetries(const Loop &loop) {
+  using namespace PatternMatch;
+  const BasicBlock *latch = loop.getLoopLatch();
+  const auto *branch = dyn_cast<BranchInst>(latch->getTerminator());
+  Value *pair = nullptr, *expected = nullptr;
+  const auto found = m_ExtractValue<0>(m_Value(pair));
+  if (!branch || !branch->isConditional() ||
+      !match(branch->getCondition(),
+             m_c_SpecificICmp(branch->getSuccessor(0) == loop.getHeader() ? CmpInst::ICMP_NE
+                                                                          : CmpInst::ICMP_EQ,
+                              found, m_Value(expected))))
+    return false;
+  auto *exchange = dyn_cast<AtomicCmpXchgInst>(pair);
+  const auto *carried = dyn_cast<PHINode>(expected);
+  return exchange && exchange->getCompareOperand() == expected && carried &&
+         carried->getParent() == loop.getHeader() &&
+         match(carried->getIncomingValueForBlock(latch), m_ExtractValue<0>(m_Specific(exchange)));
 }
 
 void pauseAt(Emitter &emit, SiteKind kind) {
@@ -97,7 +119,7 @@ void insertPauses(Kernel &kernel) {
   LoopInfo loops(dominators);
   std::vector<std::pair<Loop *, bool>> open;
   for (Loop *loop : loopsThatMayNotEnd(*kernel.body, dominators, loops))
-    open.emplace_back(loop, watchesMemory(*loop));
+    open.emplace_back(loop, watchesMemory(*loop) && !onlyRetries(*loop));
 
   for (const auto [loop, polls] : open) {
     BasicBlock *header = loop->getHeader();

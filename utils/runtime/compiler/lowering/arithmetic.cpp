@@ -3,10 +3,32 @@
 using namespace llvm;
 
 namespace emu {
+namespace {
+
+constexpr int doubleFractionBits = 52, doubleBias = 1023;
+
+// A double holds every float as a normal number, and every such product exactly.
+
+Expr scaleFloat(const Expr &wide, const Expr &exponent) {
+  const Expr clamped = exponent.apply(Intrinsic::smax, -512).apply(Intrinsic::smin, 512);
+  return wide * ((clamped + doubleBias).resized(64) << doubleFractionBits).as(wide.type());
+}
+
+Expr exponentOfFloat(const Expr &wide) {
+  return (wide.apply(Intrinsic::fabs).asInteger() >> doubleFractionBits).resized(32) - doubleBias;
+}
+
+} // namespace
 
 Expr mathFunction(StringRef name, ArrayRef<Expr> operands) {
   const Expr &first = operands.front();
   Emitter &emit = *first.emitter;
+  if (first.bits() < 64 && name == "ldexp")
+    return scaleFloat(first.resized(emit.getDoubleTy()), first.like(operands[1]))
+        .resized(emit.getFloatTy())
+        .resized(first.type());
+  if (first.bits() < 64 && name == "ilogb")
+    return exponentOfFloat(first.resized(emit.getDoubleTy()));
   SmallVector<Value *> promoted;
   for (const Expr &operand : operands)
     promoted.push_back(

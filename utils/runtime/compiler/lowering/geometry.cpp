@@ -34,10 +34,13 @@ Expr normalize(const Expr &p) {
   // Infinite elements alone decide the direction.
   const Expr infinite = wide.apply(Intrinsic::fabs).is(HUGE_VAL);
   const Expr direction = infinite.choose(wide.like(1).apply(Intrinsic::copysign, wide), wide * 0);
-  const Expr finite =
-      infinite.as(p.emitter->getIntNTy(elementCount(p.type()))).is(0).choose(wide, direction);
-  const Expr size = length(finite);
-  return size.is(0).choose(p, (finite / size).resized(p.type()));
+  Expr anyInfinite = infinite[0];
+  for (unsigned i = 1; i < elementCount(p.type()); ++i)
+    anyInfinite = anyInfinite | infinite[int(i)];
+  const Expr finite = anyInfinite.choose(direction, wide);
+  const Expr size = p.bits() < 64 ? fastLength(finite) : length(finite);
+  const Expr unit = p.bits() < 64 ? finite * (size.like(1) / size) : finite / size;
+  return size.is(0).choose(p, unit.resized(p.type()));
 }
 
 Expr clampReal(const Expr &x, const Expr &low, const Expr &high) {

@@ -15,6 +15,8 @@ constexpr Execution::Clock::duration budgetPerSite = std::chrono::microseconds(5
 constexpr std::uint64_t largeLaunchItems = 1 << 20;
 /// A seed gives both versions the same schedule, but only if a launch keeps to one of them.
 constexpr std::uint64_t largeSeededItems = 1 << 14;
+/// Of a large seeded launch, about this many work-items are interleaved one by one.
+constexpr std::uint64_t finelySeededItems = 512, finelySeededGroups = 2;
 /// In a smaller group, most lanes of a vector would be idle.
 constexpr std::uint64_t leastWidenedItems = 4;
 
@@ -31,7 +33,7 @@ const char *hostTarget() {
 Variant optimisedFor(const Launch &launch, const KernelInfo &kernel, Variant variant) {
   variant.optimised = true;
   if (const std::uint64_t items = volume(launch.groupSize);
-      !launch.seed && items >= leastWidenedItems) {
+      !variant.seeded && items >= leastWidenedItems) {
     variant.widened = true;
     variant.rowSubGroups =
         launch.groupSize[0] % kernel.subGroupSize == 0 || launch.groupSize[0] == items;
@@ -121,7 +123,7 @@ bool CpuProgram::runWatched(const Launch &launch, LaunchMonitors &monitors) {
       checkedVariant(target, launch.fault, machine.checks, launch.seed.has_value());
   const Variant optimised = optimisedFor(launch, kernels()[launch.kernel], quick);
   const auto runRest = [&](const Variant &variant, std::uint64_t firstGroup) {
-    return execute(launch, monitors, load(launch.kernel, variant), firstGroup, std::nullopt)
+    return execute(launch, monitors, load(launch.kernel, variant), {.first = firstGroup})
         .has_value();
   };
   if (const std::optional<Variant> debuggable = variantForDebugger(launch.kernel, quick))
@@ -129,8 +131,10 @@ bool CpuProgram::runWatched(const Launch &launch, LaunchMonitors &monitors) {
   if (portable)
     return runRest(quick, 0);
   static const bool eager = std::getenv("SYCL_EMU_OPTIMISE");
-  if (eager ||
-      groups * volume(launch.groupSize) >= (launch.seed ? largeSeededItems : largeLaunchItems))
+  const std::uint64_t items = groups * volume(launch.groupSize);
+  if (launch.seed && items >= largeSeededItems)
+    return runLargeSeeded(launch, monitors, quick);
+  if (eager || items >= largeLaunchItems)
     return runRest(optimised, 0);
 
   Kernel &state = states[launch.kernel];
@@ -142,8 +146,9 @@ bool CpuProgram::runWatched(const Launch &launch, LaunchMonitors &monitors) {
                                           budgetPerSite * std::ssize(kernel.code.sites) -
                                           Execution::Clock::duration(state.spent);
   const auto start = Execution::Clock::now();
-  const std::optional<std::uint64_t> next = execute(
-      launch, monitors, kernel, 0, launch.seed ? std::nullopt : std::optional(start + left));
+  const std::optional<std::uint64_t> next =
+      execute(launch, monitors, kernel,
+              {.deadline = launch.seed ? std::nullopt : std::optional(start + left)});
   const Execution::Clock::duration taken = Execution::Clock::now() - start;
   state.spent += taken.count();
   if (taken >= left)
@@ -154,10 +159,27 @@ bool CpuProgram::runWatched(const Launch &launch, LaunchMonitors &monitors) {
   return runRest(canSwitch ? optimised : quick, *next);
 }
 
-std::optional<std::uint64_t>
-CpuProgram::execute(const Launch &launch, LaunchMonitors &monitors, const LoadedKernel &kernel,
-                    std::uint64_t firstGroup,
-                    std::optional<Execution::Clock::time_point> deadline) {
+bool CpuProgram::runLargeSeeded(const Launch &launch, LaunchMonitors &monitors,
+                                const Variant &quick) {
+  const auto loadOptimised = [&](bool seeded) -> const LoadedKernel & {
+    Variant variant = quick;
+    variant.seeded = seeded;
+    return load(launch.kernel, optimisedFor(launch, kernels()[launch.kernel], variant));
+  };
+  const LoadedKernel &fine = load(launch.kernel, quick);
+  // Groups that wait for one another have to be in flight together.
+  if (fine.code.polls || fine.code.esimd ||
+      !numberAccessesAlike(fine.code, loadOptimised(false).code))
+    return execute(launch, monitors, loadOptimised(true), {}).has_value();
+  const std::uint64_t first =
+      std::max(finelySeededGroups, finelySeededItems / volume(launch.groupSize));
+  return execute(launch, monitors, fine, {.end = first}) &&
+         execute(launch, monitors, loadOptimised(false), {.first = first, .isCoarse = true});
+}
+
+std::optional<std::uint64_t> CpuProgram::execute(const Launch &launch, LaunchMonitors &monitors,
+                                                 const LoadedKernel &kernel,
+                                                 const Execution::Share &share) {
   if (!isRunnable(launch.kernel, kernel.code))
     return std::nullopt;
   Grid grid(*this, kernel, launch, machine.checks.any(), monitors);
@@ -166,12 +188,12 @@ CpuProgram::execute(const Launch &launch, LaunchMonitors &monitors, const Loaded
     if (!monitor && machine.checks.*check->family)
       monitor = check->watch(grid);
   }
-  Execution execution(grid, firstGroup, deadline);
+  Execution execution(grid, share);
   std::unique_lock lock(machine.mutex);
   machine.running.insert(&execution);
   lock.unlock();
   const bool isSerial = launch.seed || kernel.isDebuggable();
-  machine.pool.share(isSerial ? 1 : volume(launch.groupCount) - firstGroup,
+  machine.pool.share(isSerial ? 1 : volume(launch.groupCount) - share.first,
                      [&execution, command = runningCommand] {
                        runningCommand = command;
                        execution.work();

@@ -45,10 +45,10 @@ private:
   /// Nothing if the kernel is not to be debugged, or cannot be.
   std::optional<Variant> variantForDebugger(std::size_t kernel, Variant variant);
   bool runWatched(const Launch &launch, LaunchMonitors &monitors);
+  bool runLargeSeeded(const Launch &launch, LaunchMonitors &monitors, const Variant &quick);
   /// Returns the first group that is left to run, or nothing after a failure.
   std::optional<std::uint64_t> execute(const Launch &launch, LaunchMonitors &monitors,
-                                       const LoadedKernel &kernel, std::uint64_t firstGroup,
-                                       std::optional<Execution::Clock::time_point> deadline);
+                                       const LoadedKernel &kernel, const Execution::Share &share);
   void precompile(const std::string &faults);
   void keepPtx(const std::string &folder) const;
 

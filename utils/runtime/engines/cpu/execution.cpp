@@ -23,14 +23,15 @@ constexpr std::size_t describedGroups = 8;
 
 } // namespace
 
-Execution::Execution(Grid &grid, std::uint64_t firstGroup,
-                     std::optional<Clock::time_point> deadline)
-    : grid(grid), groupCount(volume(grid.launch.groupCount)), deadline(deadline), next(firstGroup) {
+Execution::Execution(Grid &grid, const Share &share)
+    : grid(grid), groupCount(volume(grid.launch.groupCount)), end(std::min(share.end, groupCount)),
+      deadline(share.deadline), next(share.first) {
   if (!grid.launch.seed)
     return;
   std::mt19937_64 &random = schedule.emplace(std::mt19937_64(*grid.launch.seed)).random;
   // From lock-step to one thread at a time: each extreme shows races that the other hides.
   schedule->persistence = std::array{0U, 8U, 14U, 16U}[random() % 4];
+  schedule->isCoarse = share.isCoarse;
   orderStart = random() % groupCount;
   orderStep = random() % groupCount;
   while (std::gcd(orderStep, groupCount) != 1)
@@ -48,7 +49,7 @@ void Execution::work() {
     ++working;
   }
   try {
-    if (schedule || grid.kernel.code.polls)
+    if ((schedule && !schedule->isCoarse) || grid.kernel.code.polls)
       runInterleaved();
     else
       runOneByOne();
@@ -66,20 +67,24 @@ void Execution::retire() {
     group.retire();
 }
 
+std::uint64_t Execution::groupAt(std::uint64_t turn) const {
+  return schedule ? (static_cast<__uint128_t>(orderStep) * turn + orderStart) % groupCount : turn;
+}
+
 void Execution::runOneByOne() {
   Group *group = nullptr;
   while (!deadline || Clock::now() < *deadline) {
     // Large shares first for locality, then small ones so that the threads end together.
-    const std::uint64_t share = deadline ? 1 : 1 + (groupCount - nextGroup()) / 64;
+    const std::uint64_t share = deadline ? 1 : 1 + (end - nextGroup()) / 64;
     const std::uint64_t first = next.fetch_add(share);
-    if (first >= groupCount)
+    if (first >= end)
       return;
     group = group ? group : &newGroup();
-    for (std::uint64_t id = first; id < std::min(first + share, groupCount); ++id) {
+    for (std::uint64_t turn = first; turn < std::min(first + share, end); ++turn) {
       if (grid.failed.load(std::memory_order_relaxed))
         return;
-      group->start(id);
-      while (group->advance() != Group::Status::Finished) {
+      group->start(groupAt(turn));
+      while (group->advance(schedule ? &*schedule : nullptr) != Group::Status::Finished) {
       }
     }
   }
@@ -87,13 +92,13 @@ void Execution::runOneByOne() {
 
 bool Execution::admit(Residents &residents, Residents &spare) {
   const std::uint64_t turn = next++;
-  if (turn >= groupCount)
+  if (turn >= end)
     return false;
   if (spare.empty())
     spare.push_back(&newGroup());
   residents.push_back(spare.back());
   spare.pop_back();
-  residents.back()->start((static_cast<__uint128_t>(orderStep) * turn + orderStart) % groupCount);
+  residents.back()->start(groupAt(turn));
   return true;
 }
 
@@ -136,7 +141,7 @@ void Execution::runInterleaved() {
       rounds = 0;
       idleLimit = idleRoundsAtFirst;
     } else if (grid.kernel.code.polls && (stuck || ++rounds >= roundsBeforeAdmitting) &&
-               residents.size() < most && nextGroup() < groupCount) {
+               residents.size() < most && nextGroup() < end) {
       wanted = std::min(2 * residents.size(), most);
       rounds = 0;
     } else if (stuck) {

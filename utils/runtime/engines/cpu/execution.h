@@ -14,29 +14,37 @@ class Execution {
 public:
   using Clock = std::chrono::steady_clock;
 
-  /// Runs the groups from `firstGroup` on. Groups that are independent of one another are no
-  /// longer begun after `deadline`.
-  Execution(Grid &grid, std::uint64_t firstGroup, std::optional<Clock::time_point> deadline);
+  /// Which of a launch's groups to run, by their turns.
+  struct Share {
+    std::uint64_t first = 0, end = UINT64_MAX;
+    /// Groups that are independent of one another are no longer begun after it.
+    std::optional<Clock::time_point> deadline = std::nullopt;
+    /// Under a seed: one group at a time, with a coarse schedule.
+    bool isCoarse = false;
+  };
+
+  Execution(Grid &grid, const Share &share);
 
   /// Runs groups until none is left. Without a seed, any number of threads may call it at once.
   void work();
   /// Called once, after the last work() has returned.
   void retire();
   /// The first group that was not begun.
-  std::uint64_t nextGroup() const { return std::min(next.load(), groupCount); }
+  std::uint64_t nextGroup() const { return std::min(next.load(), end); }
   std::string describe();
 
 private:
   using Residents = std::vector<Group *>;
 
   Group &newGroup();
+  std::uint64_t groupAt(std::uint64_t turn) const;
   void runOneByOne();
   void runInterleaved();
   bool admit(Residents &residents, Residents &spare);
   void rest();
 
   Grid &grid;
-  const std::uint64_t groupCount;
+  const std::uint64_t groupCount, end;
   const std::optional<Clock::time_point> deadline;
   std::atomic<std::uint64_t> next;
 

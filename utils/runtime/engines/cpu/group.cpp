@@ -97,7 +97,15 @@ bool Group::runInOrder() {
   return std::ranges::all_of(ready, [&](auto t) { return grid.kernel.entry(this, t, t + 1); });
 }
 
+bool Group::runInCircle(Schedule &schedule) {
+  const std::uint32_t first = (schedule.random() >> 32) * grid.threads >> 32;
+  return grid.kernel.entry(this, first, grid.threads) &&
+         (first == 0 || grid.kernel.entry(this, 0, first));
+}
+
 bool Group::runShuffled(Schedule &schedule) {
+  if (allReady && schedule.isCoarse)
+    return runInCircle(schedule);
   if (allReady) {
     ready.resize(grid.threads);
     std::iota(ready.begin(), ready.end(), 0);

@@ -16,6 +16,8 @@ struct Schedule {
   std::mt19937_64 random;
   /// In sixteenths, how likely a thread is to go on where it could yield.
   unsigned persistence = 0;
+  /// Threads take their turns in a circle, from a random one on. That is far quicker.
+  bool isCoarse = false;
 };
 
 class Group : public GroupContext {
@@ -73,6 +75,7 @@ public:
 private:
   void tellMonitors(void (GroupMonitor::*event)());
   bool runInOrder();
+  bool runInCircle(Schedule &schedule);
   bool runShuffled(Schedule &schedule);
   bool isAt(std::uint32_t thread, SiteKind kind) const;
   void settle();

@@ -15,13 +15,31 @@
 // RUN: grep "the plain sum is wrong" %t.first
 // RUN: grep "the plain sum is right" %t.first
 // RUN: test $(grep order %t.first | sort -u | wc -l) -eq 24
+// RUN: test $(grep "large launch ended in sub-group" %t.first | sort -u | wc -l) -eq 4
 
 #include <suite/device.hpp>
 
 #include <sycl/atomic_ref.hpp>
 #include <sycl/group_barrier.hpp>
 
+#include <set>
+
 using Atomic = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>;
+
+/// Most of it runs as vectors. Each work-item still runs once, and the sub-groups in varying order.
+int runLargeLaunch() {
+  constexpr int items = 1 << 14, groupSize = 64, lanes = 16;
+  const suite::Usm<int> tickets(1), order(items);
+  tickets[0] = 0;
+  suite::queue()
+      .parallel_for(sycl::nd_range<1>(items, groupSize),
+                    [next = tickets.get(), to = order.get()](sycl::nd_item<1> item) {
+                      to[Atomic(*next)++] = int(item.get_global_id(0));
+                    })
+      .wait();
+  std::printf("the large launch ended in sub-group %d\n", order[items - 1] % groupSize / lanes);
+  return std::set(order.begin(), order.end()).size() == items && tickets[0] == items ? 0 : 1;
+}
 
 int main() {
   constexpr int items = 32, rounds = 3;
@@ -48,4 +66,5 @@ int main() {
   for (int i = 0; i < items * rounds; ++i)
     std::printf(" %d", order[i]);
   std::puts("");
+  return runLargeLaunch();
 }

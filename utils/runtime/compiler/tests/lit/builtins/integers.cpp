@@ -31,6 +31,10 @@ template <typename T> void run(suite::Cases &cases, const std::string &type) {
   CHECK_EQUAL("add_sat", sycl::add_sat(x, y), saturate(x + y));
   CHECK_EQUAL("sub_sat", sycl::sub_sat(x, y), saturate(__int128(x - y)));
   CHECK_EQUAL("mad_sat", sycl::mad_sat(x, y, x), saturate(x * y + x));
+  CHECK_EQUAL("quotient", T(x / (y == 0 || y == T(-1) ? T(5) : y)),
+              x / (y == 0 || y == T(-1) ? 5 : y));
+  CHECK_EQUAL("remainder", T(T(y & 0x7fff'ffff'ffff) % (T(y >> 9 & 0xff'ffff'ff3f) + 1)),
+              T(y & 0x7fff'ffff'ffff) % (T(y >> 9 & 0xff'ffff'ff3f) + 1));
   CHECK_EQUAL("hadd", sycl::hadd(x, y), (x + y) >> 1);
   CHECK_EQUAL("rhadd", sycl::rhadd(x, y), (x + y + 1) >> 1);
   CHECK_EQUAL("mul_hi", sycl::mul_hi(x, y), x * y >> bits);

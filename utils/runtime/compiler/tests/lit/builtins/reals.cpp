@@ -72,6 +72,9 @@ template <typename T> void run(suite::Cases &cases, const std::string &type) {
   CHECK_NEAR("pow", 16, sycl::pow(x, y), std::pow(x, y));
   CHECK_NEAR("pown", 16, sycl::pown(x, n), std::pow(x, Exact(n)));
   CHECK_NEAR("rootn", 16, sycl::rootn(x, n), rootOf(x, n));
+  CHECK_NEAR("sinh", 4, sycl::sinh(x * 59.5F), std::sinh(Exact(T(x) * 59.5F)));
+  CHECK_NEAR("asinh", 4, sycl::asinh(x), std::asinh(x));
+  CHECK_NEAR("fmod", 0, sycl::fmod(x, y), std::fmod(x, y));
   CHECK_NEAR("rsqrt", 2, sycl::rsqrt(x), 1 / std::sqrt(x));
   CHECK_NEAR("fdim", 0, sycl::fdim(x, y), std::fdim(T(x), T(y)));
   CHECK_NEAR("ldexp", 0, sycl::ldexp(x, n), std::ldexp(x, n));

@@ -63,6 +63,21 @@ int main(int argc, char **argv) {
               return std::uint64_t(unsigned(i) - unsigned(n)) % (tableSize - 1);
             }));
   cases.run("bytes", gathers<std::uint8_t>([](int i, int n) { return i < n ? 2 * i : i; }));
+  cases.run("every-third", gathers([](int i, int n) { return 3 * i + n % 7; }));
+  cases.run("every-third-byte", gathers<std::uint8_t>([](int i, int n) { return 3 * i + n % 7; }));
+  cases.run("gaps-are-kept", [](suite::Case &c) {
+    const suite::Usm<int> out(3 * items);
+    std::fill(out.begin(), out.end(), -1);
+    suite::queue()
+        .parallel_for(sycl::nd_range<1>(items, 64),
+                      [to = out.get()](sycl::nd_item<1> item) {
+                        if (const std::size_t i = item.get_global_id(0); i % 5 != 0)
+                          to[3 * i + 2] = int(i);
+                      })
+        .wait_and_throw();
+    c.each("element", out.get(), out.size(),
+           [](int i) { return i % 3 == 2 && i / 3 % 5 != 0 ? i / 3 : -1; });
+  });
   cases.run("longs", gathers<long>([](int i, int n) { return (i + n) % 100; }));
   return cases.finish();
 }
