@@ -49,6 +49,7 @@ template <atomic_op Op, typename T> void check(suite::Case &c) {
   const suite::Usm<T> memory(elements), returned(threads * lanes);
   for (int i = 0; i < elements; ++i)
     memory[i] = initial<T>(i);
+  std::fill(returned.begin(), returned.end(), T(0));
 
   const auto kernel = [p = memory.get(),
                        out = returned.get()](sycl::nd_item<1> item) SYCL_ESIMD_KERNEL {
@@ -64,6 +65,8 @@ template <atomic_op Op, typename T> void check(suite::Case &c) {
         old = esimd::atomic_update<Op>(p, offsets, mask);
       else
         old = esimd::atomic_update<Op>(p, offsets, values, mask);
+    // What the masked lane returns is unspecified.
+    old[maskedLane] = 0;
     old.copy_to(out + thread * lanes);
   };
   suite::queue().parallel_for(sycl::nd_range<1>(threads, groupSize), kernel).wait_and_throw();
@@ -73,11 +76,14 @@ template <atomic_op Op, typename T> void check(suite::Case &c) {
     const bool active = i >= start && (i - start) % stride == 0 && lane != maskedLane;
     return active ? afterAllUpdates<Op>(initial<T>(i), lane) : initial<T>(i);
   });
-  // What the masked lane returns is unspecified.
-  for (int i = 0; Op == atomic_op::load && i < threads * lanes; ++i)
-    if (const int lane = i % lanes; lane != maskedLane)
-      c.equal("loaded, lane " + std::to_string(lane), returned[i],
-              initial<T>(start + lane * stride));
+  // An element moves one way only. A thread's last store finds what its own earlier ones left.
+  for (int i = 0; i < threads * lanes; ++i) {
+    const int lane = i % lanes, index = start + lane * stride;
+    const T first = Op == atomic_op::store ? memory[index] : initial<T>(index);
+    const auto [low, high] = std::minmax(first, memory[index]);
+    c.equal("returned, lane " + std::to_string(lane), returned[i],
+            lane == maskedLane ? 0 : std::clamp(returned[i], low, high));
+  }
 }
 
 template <typename T> void run(suite::Cases &cases, const std::string &type) {

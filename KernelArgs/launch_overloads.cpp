@@ -11,6 +11,7 @@
 #include <sycl/ext/oneapi/experimental/work_group_memory.hpp>
 #include <sycl/group_barrier.hpp>
 #include <sycl/kernel_bundle.hpp>
+#include <sycl/reduction.hpp>
 
 struct Task {
   void operator()() const { *out += value.at(0); }
@@ -21,6 +22,20 @@ struct Task {
 template <int D> struct PerItem {
   void operator()(sycl::item<D> item) const {
     out[item.get_linear_id()] += value.at(item.get_linear_id());
+  }
+  Argument value;
+  long *out;
+};
+
+/// The first result comes from a reduction, in which the work-items' ones and minus ones cancel.
+template <int D> struct Reducing {
+  template <typename Sum> void operator()(sycl::item<D> item, Sum &sum) const {
+    const std::size_t index = item.get_linear_id();
+    sum += index % 2 ? 1L : -1L;
+    if (index == 0)
+      sum += value.at(0);
+    else
+      out[index] += value.at(index);
   }
   Argument value;
   long *out;
@@ -72,7 +87,7 @@ struct Objects : Launches {
     add(items, "q.parallel_for(" + name + ", event)",
         [&] { q.parallel_for(range, event, kernel); });
     add(items, "q.parallel_for(" + name + ", events)",
-        [&] { q.parallel_for(range, events, kernel); });
+        [&] { q.parallel_for(range, std::as_const(events), kernel); });
   }
 
   void list() {
@@ -89,6 +104,10 @@ struct Objects : Launches {
     add(items, IN_GROUP(h.parallel_for(range2, perItem2)));
     add(items, IN_GROUP(h.parallel_for(range3, perItem3)));
     add(items, IN_GROUP(h.parallel_for(groups, inGroups)));
+    const auto sum = [&] { return sycl::reduction(out, sycl::plus<long>()); };
+    add(items, IN_GROUP(h.parallel_for(range1, sum(), Reducing<1>{argument, out})));
+    add(items, IN_GROUP(h.parallel_for(range2, sum(), Reducing<2>{argument, out})));
+    add(items, IN_GROUP(h.parallel_for(range3, sum(), Reducing<3>{argument, out})));
     add(items, IN_GROUP(h.parallel_for_work_group(three, PerGroup<0>{argument, out})));
     add(items, IN_GROUP(h.parallel_for_work_group(three, {4}, PerGroup<1>{argument, out})));
     add(items, IN_GROUP(h.parallel_for(groups, ThroughGroupMemory{argument, out, {h}, {8, h}})));

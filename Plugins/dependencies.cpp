@@ -54,20 +54,21 @@ void checkWaits(suite::Case &c, const Trace &trace) {
   c.check("a wait for the other queue's kernel", waitsFor(launches[2], launches[1]->signal));
 }
 
+int churn(unsigned state) {
+  for (int i = 0; i < 2'000'000; ++i)
+    state = (state ^ state >> 13) * 2654435761U + 1;
+  return int(state | 1);
+}
+
 void completeAfterKernel(bool inOrder) {
   sycl::queue queue = makeQueue(inOrder);
   const Cell cell(queue);
   int *done = cell.get();
-  sycl::event event = queue.single_task([=] {
-    unsigned state = *done;
-    for (int i = 0; i < 2'000'000; ++i)
-      state = (state ^ state >> 13) * 2654435761U + 1;
-    *done = int(state | 1);
-  });
+  sycl::event event = queue.single_task([=] { *done = churn(*done); });
   event.wait_and_throw();
   const int value = cell.value();
   queue.wait_and_throw();
-  require(value != 0, "the kernel's result there when its event is complete");
+  require(value == churn(0), "the kernel's result there when its event is complete");
 }
 
 /// The adapter adds no events between the commands of a list that it has created in order.

@@ -80,6 +80,7 @@ void order(Trace &) {
                                 queue.fill(from.get(), 0, 1), launchEmpty(queue)};
   queue.wait_and_throw();
   const std::uint64_t whole = std::chrono::nanoseconds(Clock::now() - begin).count();
+  require(to.value() == 1 && from.value() == 0, "the commands' results");
   std::uint64_t previousEnd = 0;
   for (const sycl::event &event : events) {
     const auto start = event.get_profiling_info<profiling::command_start>();

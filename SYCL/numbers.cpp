@@ -77,9 +77,8 @@ void roundingModes(suite::Case &c) {
          });
 }
 
-// Floats of this size are even, so each input lies halfway between two.
-void longToFloat(suite::Case &c) {
-  expect<std::int64_t>(c, {{19010651, 19010650}, {-19010651, -19010650}}, [](std::int64_t x) {
+void longToFloat(suite::Case &c, std::int64_t input, std::int64_t expected) {
+  expect<std::int64_t>(c, {{input, expected}, {-input, -expected}}, [](std::int64_t x) {
     const sycl::vec<std::int64_t, 2> v(x);
     return std::int64_t(v.convert<float, sycl::rounding_mode::rtz>()[1]);
   });
@@ -194,7 +193,9 @@ int main(int argc, char **argv) {
   cases.run("bfloat16", bfloats);
   cases.run("double", doubles);
   cases.run("rounding-modes", roundingModes);
-  cases.run("long-to-float", longToFloat);
+  // Floats of this size are even, so the first input lies halfway between two.
+  cases.run("long-to-float", [](suite::Case &c) { longToFloat(c, 19010651, 19010650); });
+  cases.run("exact-long-to-float", [](suite::Case &c) { longToFloat(c, 19010650, 19010650); });
   cases.run("mad-sat", madSat);
   cases.run("vectors", vectors);
   cases.run("integers", integers);

@@ -17,12 +17,16 @@ int main() {
       const int self = item.get_global_id(0);
       out << "item " << self << ' ' << -1.5F * self - 1 << ' ' << sycl::hex << 250 + self
           << sycl::endl;
+      out << "flushed " << self << sycl::endl;
     });
   });
   queue.wait_and_throw();
   // CHECK-DAG: item 0 -1 fa
   // CHECK-DAG: item 1 -2.5 fb
   // CHECK-DAG: item 2 -4 fc
+  // CHECK-DAG: flushed 0
+  // CHECK-DAG: flushed 1
+  // CHECK-DAG: flushed 2
   std::puts("after the stream");
   std::fflush(stdout);
   // CHECK: after the stream

@@ -39,7 +39,11 @@ private:
     Wide<T> returned = 0;
     const Wide<T> x = operand.template bit_cast_view<T>(), y = expected.template bit_cast_view<T>();
     ((chosen == I ? runOne<I>(offsets, x, y, active, returned) : void()), ...);
-    Wide<Word>(returned.template bit_cast_view<Unsigned>().read()).copy_to(lanes.returned);
+    Wide<Word> bits = returned.template bit_cast_view<Unsigned>().read();
+    // What a masked lane returns is unspecified, and would make each run's memory different.
+    if constexpr (A != Api::PassThrough)
+      bits.merge(0, active == 0);
+    bits.copy_to(lanes.returned);
   }
 
   template <int N, typename U> static ESIMD_INLINE simd<U, N> first(Wide<U> values) {

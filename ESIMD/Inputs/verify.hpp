@@ -52,6 +52,8 @@ inline void verify(suite::Case &c, const Plan &plan, const std::vector<Word> &ce
         accesses[cell].push_back({thread, lane, before, after});
       } else if (variant.api == Api::PassThrough) {
         expect("passed through masked", thread, lane, returned, in.operand[lane]);
+      } else {
+        expect("cleared by the kernel in masked", thread, lane, returned, 0);
       }
     }
 

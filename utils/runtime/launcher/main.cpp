@@ -174,14 +174,17 @@ void hideOpenClUnlessAsked() {
 /// A selector left over in the shell would have the program pass, unchecked, on another device.
 void warnIfSelectorHidesEmulator() {
   const std::string selector = environmentValue("ONEAPI_DEVICE_SELECTOR");
-  const auto mayShowEmulator = [](std::string_view term) {
-    const std::string backend(split(term, ':').front());
-    return backend == "*" || backend.starts_with('!') ||
-           strcasecmp(backend.c_str(), "level_zero") == 0;
+  const auto hasBackend = [terms = split(selector, ';')](std::initializer_list<const char *> names) {
+    return std::ranges::any_of(terms, [&](std::string_view term) {
+      const std::string backend(split(term, ':').front());
+      return std::ranges::any_of(names, [&](auto name) { return !strcasecmp(backend.c_str(), name); });
+    });
   };
-  if (!selector.empty() && std::ranges::none_of(split(selector, ';'), mayShowEmulator))
-    std::fprintf(stderr, "sycl-emu: ONEAPI_DEVICE_SELECTOR='%s' hides the emulator\n",
-                 selector.c_str());
+  if (selector.empty() || selector.find('!') != std::string::npos || hasBackend({"*", "level_zero"}))
+    return;
+  const bool wellFormed = hasBackend({"opencl", "cuda", "hip", "native_cpu", "offload"});
+  std::fprintf(stderr, "sycl-emu: ONEAPI_DEVICE_SELECTOR='%s' %s\n", selector.c_str(),
+               wellFormed ? "hides the emulator" : "is malformed: it names no known backend");
 }
 
 bool isGdb(const fs::path &program) {
