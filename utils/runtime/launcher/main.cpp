@@ -174,13 +174,16 @@ void hideOpenClUnlessAsked() {
 /// A selector left over in the shell would have the program pass, unchecked, on another device.
 void warnIfSelectorHidesEmulator() {
   const std::string selector = environmentValue("ONEAPI_DEVICE_SELECTOR");
-  const auto hasBackend = [terms = split(selector, ';')](std::initializer_list<const char *> names) {
+  const auto hasBackend = [terms =
+                               split(selector, ';')](std::initializer_list<const char *> names) {
     return std::ranges::any_of(terms, [&](std::string_view term) {
       const std::string backend(split(term, ':').front());
-      return std::ranges::any_of(names, [&](auto name) { return !strcasecmp(backend.c_str(), name); });
+      return std::ranges::any_of(names,
+                                 [&](auto name) { return !strcasecmp(backend.c_str(), name); });
     });
   };
-  if (selector.empty() || selector.find('!') != std::string::npos || hasBackend({"*", "level_zero"}))
+  if (selector.empty() || selector.find('!') != std::string::npos ||
+      hasBackend({"*", "level_zero"}))
     return;
   const bool wellFormed = hasBackend({"opencl", "cuda", "hip", "native_cpu", "offload"});
   std::fprintf(stderr, "sycl-emu: ONEAPI_DEVICE_SELECTOR='%s' %s\n", selector.c_str(),
