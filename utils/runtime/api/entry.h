@@ -30,7 +30,6 @@ struct Entry<Function> {
     currentCall = name;
     if (!settings().trace)
       return run(arguments...);
-    // NOLINTNEXTLINE(bugprone-sizeof-expression)
     TracedCall trace(name, {{&arguments, sizeof arguments}...});
     const ze_result_t result = run(arguments...);
     trace.finish(result);

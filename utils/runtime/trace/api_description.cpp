@@ -27,7 +27,6 @@ template <typename T> constexpr Numbers numbersOf(std::size_t value, std::size_t
 }
 
 // Neither table holds a pointer, so a run without a trace does not even load them.
-// NOLINTBEGIN(bugprone-sizeof-expression)
 #define ROW(words, value, bytes, type) words "\n"
 constexpr char rowWords[] =
 #include "level_zero_rows.inc"
@@ -38,7 +37,6 @@ constexpr Numbers rowNumbers[] = {
 #include "level_zero_rows.inc"
 };
 #undef ROW
-// NOLINTEND(bugprone-sizeof-expression)
 
 std::map<std::string, Declaration> readRows() {
   std::map<std::string, Declaration> all;

@@ -12,7 +12,7 @@ enum class JitAction : std::uint32_t {
   None,
   Register,
   Unregister
-}; // NOLINT(performance-enum-size)
+};
 
 struct JitDescriptor {
   std::uint32_t version;
@@ -23,14 +23,12 @@ struct JitDescriptor {
 } // namespace emu
 
 // The debugger looks these up by name. Another library of the process may have a pair of its own.
-// NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
 [[gnu::visibility("protected")]] emu::JitDescriptor __jit_debug_descriptor = {1};
 [[gnu::visibility("protected"), gnu::noinline]] void __jit_debug_register_code() {
   asm volatile("" ::: "memory");
 }
 }
-// NOLINTEND(bugprone-reserved-identifier)
 
 namespace emu {
 namespace {

@@ -62,10 +62,10 @@ void makeMistakes(sycl::queue &queue, int *values) {
   queue.parallel_for(2, [=](sycl::id<1> id) { values[0] = id; });
   queue.parallel_for(9, [=](sycl::id<1> id) {
     const int index = id;
-    int unset; // NOLINT(cppcoreguidelines-init-variables)
+    int unset;
     if (index != 3)
       unset = 0;
-    if (unset == 7) // NOLINT(clang-analyzer-core.UndefinedBinaryOperatorResult)
+    if (unset == 7)
       return;
     store(values, index);
   });
