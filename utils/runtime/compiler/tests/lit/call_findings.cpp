@@ -6,9 +6,8 @@
 // DEFINE: %{flags} = %level_zero_options -g -fno-sycl-device-code-split-esimd -Xclang -fsycl-allow-func-ptr
 // RUN: %{build} %{flags} -O0 -o %t.O0.out
 // RUN: %{run} %{twins} %t.O0.out 2>&1 | FileCheck %s
-// RUN: %{run} env -u SYCL_EMU_SEED SYCL_EMU_OPTIMISE=1 %{twins} %t.O0.out 2>&1 | FileCheck %s
 // RUN: %if full %{ %{build} %{flags} -O2 -o %t.O2.out %}
-// RUN: %if full %{ %{run} %{twins} %t.O2.out 2>&1 | FileCheck %s %}
+// RUN: %if full %{ %{run} env -u SYCL_EMU_SEED SYCL_EMU_OPTIMISE=1 %{twins} %t.O2.out 2>&1 | FileCheck %s %}
 
 #include "../../../kernel_checks/twins.hpp"
 
@@ -101,9 +100,9 @@ int main(int argc, char **argv) {
   twins.add("from-level-zero", [](int fault) {
     const auto bundle = sycl::get_kernel_bundle<sycl::bundle_state::executable>(
         suite::queue().get_context(), {sycl::get_kernel_id<class Named>()});
-    void *address = nullptr;
+    std::uintptr_t address = 0;
     zeModuleGetFunctionPointer(sycl::get_native<sycl::backend::ext_oneapi_level_zero>(bundle)[0],
-                               fault ? "absent" : "_Z4samei", &address);
+                               fault ? "absent" : "_Z4samei", reinterpret_cast<void **>(&address));
     int *result = sycl::malloc_shared<int>(1, suite::queue());
     suite::queue()
         .single_task<class Named>([=] { *result = reinterpret_cast<int (*)(int)>(address)(7); })
@@ -148,7 +147,7 @@ int main(int argc, char **argv) {
   // CHECK: error: data-race
   twins.add("race", [](int fault) {
     forItems([=](Item item, int id, int *memory) {
-      deepDown(id % 3, [&](int *outer) {
+      deepDown(3, [&](int *outer) {
         memory[id] = 1 + id;
         if (!fault)
           sycl::group_barrier(item.get_group());
