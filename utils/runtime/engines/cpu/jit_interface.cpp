@@ -8,11 +8,7 @@
 
 namespace emu {
 
-enum class JitAction : std::uint32_t {
-  None,
-  Register,
-  Unregister
-};
+enum class JitAction : std::uint32_t { None, Register, Unregister };
 
 struct JitDescriptor {
   std::uint32_t version;
