@@ -40,7 +40,7 @@ private:
     const Wide<T> x = operand.template bit_cast_view<T>(), y = expected.template bit_cast_view<T>();
     ((chosen == I ? runOne<I>(offsets, x, y, active, returned) : void()), ...);
     Wide<Word> bits = returned.template bit_cast_view<Unsigned>().read();
-    // What a masked lane returns is unspecified, and would make each run's memory different.
+    // What a masked lane returns is unspecified, so it must not count among a mutant's effects.
     if constexpr (A != Api::PassThrough)
       bits.merge(0, active == 0);
     bits.copy_to(lanes.returned);

@@ -36,7 +36,7 @@ template <typename Array> void initialise(const Array &array) {
     array[i] = 10 + i;
 }
 
-template <address_space Space, void (*Body)(Observations &, int *)> void inSpace(suite::Case &c) {
+template <address_space Space, void (&Body)(Observations &, int *)> void inSpace(suite::Case &c) {
   observe(c, [](sycl::handler &handler, sycl::buffer<int> &buffer) {
     return [global = sycl::accessor(buffer, handler),
             local = sycl::local_accessor<int>(4, handler)](Observations &o) {
