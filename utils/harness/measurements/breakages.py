@@ -120,9 +120,9 @@ PLANTS = [
     Plant("adapter", "a crash", f"{_ADAPTER}.so", _patched(f"{_UR}urEnqueueMemBufferFill", _TRAP)),
     Plant(
         "adapter",
-        "no fill",
+        "no second copy",
         f"{_ADAPTER}_v2.so",
-        _patched(f"{_UR}urEnqueueUSMFill", _RETURN_ZERO),
+        _patched(f"{_UR}urEnqueueUSMMemcpy", _RETURN_ZERO),
         _V2,
     ),
     Plant(
@@ -141,14 +141,16 @@ PLANTS = [
             "union-truncated",
             "pointer-kind-wrong",
             "barrier-dropped",
-            "fill-last-element-dropped",
+            "build-fails",
             "launch-fails",
         )
     ),
     Plant("test", "a wrong expectation", TEST, _replaced("25 * 4", "24 * 4")),
     Plant("test", "out of bounds", TEST, _replaced("size - 1 - own]", "size - own]")),
     Plant("test", "no barrier", TEST, _replaced("sycl::group_barrier(item.get_group());", "")),
-    Plant("test", "a null pointer", TEST, _replaced("data[1] = 0;", "*(volatile int *)0 = 0;")),
+    Plant(
+        "test", "a null pointer", TEST, _replaced("data[size - 1] = 0;", "*(volatile int *)0 = 0;")
+    ),
     Plant("test", "a typing error", TEST, _replaced("parameter.narrow;", "parameter.narow;")),
 ]
 

@@ -30,7 +30,11 @@ class Stack:
         _link_all(runtime.prefix() or Path(), emulator, ("bin", "include", "lib"))
         self._files = {breakages.TEST: top / "t.cpp", breakages.LAUNCHER: emulator / "bin/sycl-emu"}
         shutil.copy(Path(__file__).with_name("layers_program.cpp"), self._files[breakages.TEST])
-        os.environ["SYCL_SUITE_RUNTIME"] = str(emulator)
+        self._runtimes = {False: runtime.prefix(), True: emulator}
+
+    def choose_runtime(self, plant: Plant) -> None:
+        """The copy is only for faults in the driver: it does not count as the shipped one."""
+        os.environ["SYCL_SUITE_RUNTIME"] = str(self._runtimes[plant.file == breakages.LAUNCHER])
 
     @contextlib.contextmanager
     def broken(self, plant: Plant) -> Iterator[None]:
@@ -82,6 +86,7 @@ def planted(pattern: str) -> None:
     for index, plant in enumerate(breakages.PLANTS):
         if re.search(pattern, f"{plant.layer} {plant.name}"):
             with_past, without = f"{index}-with-past.db", f"{index}.db"
+            stack.choose_runtime(plant)
             assert stack.ask("run", with_past, plant.device) == "no failure"
             with stack.broken(plant):
                 for past, db in (("after a pass", with_past), ("with no history", without)):

@@ -24,9 +24,9 @@ void transfers(suite::Cases &cases, sycl::queue &q, int *data) {
     c.equal("copied", data[0], 41);
   });
   cases.run("fill", [&](suite::Case &c) {
-    data[1] = 0;
+    data[size - 1] = 0;
     q.fill(data, 7, size).wait();
-    c.equal("filled", data[1], 7);
+    c.equal("filled", data[size - 1], 7);
   });
   cases.run("kind", [&](suite::Case &c) {
     c.equal("kind", sycl::get_pointer_type(data, q.get_context()), sycl::usm::alloc::shared);
@@ -43,7 +43,7 @@ void transfers(suite::Cases &cases, sycl::queue &q, int *data) {
 
 void kernels(suite::Cases &cases, sycl::queue &q, int *data) {
   cases.run("parameter", [&](suite::Case &c) {
-    const Parameter parameter{-3, 1000};
+    Parameter parameter{-3, 1000}; // A constant would be folded into the kernel.
     q.single_task([=] { data[0] = int(parameter.wide) ^ parameter.narrow; }).wait();
     c.equal("mixed", data[0], 1000 ^ -3);
   });

@@ -17,6 +17,7 @@ _LAYERS = {
     components.LIBSYCL: Layer.LIBSYCL,
     components.LOADER: Layer.LIBSYCL,
     components.LEVEL_ZERO_LOADER: Layer.DRIVER,
+    components.OPENCL_DRIVER: Layer.DRIVER,
     components.REFERENCE_RUNTIME: Layer.DRIVER,
     components.TEST_HEADERS: Layer.TEST,
     components.ENVIRONMENT: Layer.ANY,
@@ -45,6 +46,8 @@ def _is_used(name: str, incident: Incident) -> bool:
         return any(name.endswith(f"_{device.backend}{ending}") for ending in endings)
     if name == components.LEVEL_ZERO_LOADER:
         return device.backend == "level_zero"
+    if name == components.OPENCL_DRIVER:
+        return device.backend == "opencl"
     return name != components.REFERENCE_RUNTIME or bool(device.engine)
 
 

@@ -16,7 +16,6 @@ _HABITUAL = re.compile(
     r"|Invalid (?:capability|.* operand)|requires one of these|must appear in a block|MemoryLayout"
     r"|INTEL|ALTERA|Debug|NonSemantic"
 )
-_ELF = b"\x7fELF"
 _MOST_MODULES, _SECONDS = 200, 20
 _BUILDS_A_PROGRAM = re.compile(r"-fsycl(?!\S)(?!.*-fsycl-device-only)(?!.*-fsyntax-only)")
 
@@ -25,19 +24,15 @@ def clues(lab: Lab) -> Iterator[Clue]:
     incident = lab.incident
     if not any(_BUILDS_A_PROGRAM.search(step.line) for step in lab.steps):
         return
-    built = incident.session.folder_of(incident.script).iterdir()
-    programs = [text for f in built if f.is_file() and (text := f.read_bytes()).startswith(_ELF)]
-    if programs and not any(b"__sycl_register_lib" in program for program in programs):
-        yield Clue("the test has no device code", ~Layer.COMPILER)
-        return
+    emulator = next((d for d in (incident.device, *lab.failing) if d and d.name.engine), None)
     with tempfile.TemporaryDirectory() as scratch:
         variables = {"SYCL_DUMP_IMAGES": "1", "SYCL_DUMP_IMAGES_PREFIX": f"{scratch}/"}
         loaded = Path(scratch, "loaded")
         variables["SYCL_EMU_KEEP_MODULES"] = str(loaded)
-        lab.run(Variant(variables=variables), incident.script, lab.steps)
+        lab.run(Variant(device=emulator, variables=variables), incident.script, lab.steps)
         # An exception may be the very reason why no kernel was reached.
         checked = incident.failure.is_message and not incident.failure.is_exception
-        if incident.is_emulated and checked and lab.one_case and not any(loaded.glob("*")):
+        if emulator and checked and lab.one_case and not any(loaded.glob("*")):
             yield Clue("the case loads no device code", ~Layer.COMPILER)
             return
         modules = sorted(Path(scratch).glob("*.spv"))

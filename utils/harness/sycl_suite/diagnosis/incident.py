@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from sycl_suite import git, locations
 from sycl_suite.devices.device import Device
 from sycl_suite.dialect.script import Script
 from sycl_suite.model import FINDING_START, Attempt, Failure, Outcome, Result
+from sycl_suite.running import components
 from sycl_suite.running.session import Session
 from sycl_suite.statistics import runs_needed
+from sycl_suite.toolchain import Toolchain
 from sycl_suite.tracker.database import Database
 from sycl_suite.tracker.history import History
 from sycl_suite.verdicts import sampling
@@ -60,6 +63,25 @@ class Incident:
     @property
     def is_emulated(self) -> bool:
         return bool(self.device and self.device.name.engine)
+
+    @cached_property
+    def has_released_toolchain(self) -> bool:
+        """Whether it is the pinned release, or a copy."""
+        pinned = locations.pinned_environment()
+        own = self.session.run.components.items()
+        return pinned is not None and components.of_toolchain(Toolchain(pinned)).items() <= own
+
+    @cached_property
+    def has_released_emulator(self) -> bool:
+        """Whether it ran on the reference runtime as that is shipped, which is taken for sound."""
+        own, built = self.session.runtime, locations.build_root()
+        if not (own and self.is_emulated) or self.session.run.inject:
+            return False
+        if not locations.is_checkout():
+            return locations.ROOT.is_relative_to(own) or own.is_relative_to(locations.ROOT)
+        return (
+            own.parent == built and git.is_unedited(locations.ROOT / "utils/runtime") is not False
+        )
 
     @property
     def limit(self) -> float:

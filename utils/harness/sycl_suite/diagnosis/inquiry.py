@@ -68,7 +68,7 @@ class Inquiry:
         mixes = good and other_toolchain.Mixes(lab, good)
         if incident.failure.outcome is not Outcome.BUILD_ERROR:
             yield from other_devices.without_planted_fault(lab)
-            if mixes and self._is_open(Layer.LIBSYCL | Layer.ADAPTER):
+            if mixes and self._is_open(Layer.LIBSYCL | Layer.BACK_END):
                 yield from mixes.of_libraries()
             # A control for `reduce`, and something to show, even once the layer is proven.
             if self._is_open(Layer.ANY) or (self._effort is Effort.ALL and not lab.passing):

@@ -56,6 +56,8 @@ class Lab:
         self.incident = incident
         #: The variants that passed, in the order in which they were tried.
         self.passing: list[Variant] = []
+        #: The other devices on which its case fails too.
+        self.failing: list[Device] = []
         #: The only case that runs, once that is known to be enough.
         self.one_case = ""
 
@@ -82,6 +84,8 @@ class Lab:
         for seed in incident.seeds(variant.seed):
             again = replace(variant, seed=seed)
             answer = self._answer(self.run(again, incident.script, steps)) if steps else Answer.NONE
+            if answer in (Answer.FAILS, Answer.FAILS_OTHERWISE) and variant.device:
+                self.failing.append(variant.device)
             if answer is not Answer.PASSES:
                 return answer
         self.passing.append(variant)

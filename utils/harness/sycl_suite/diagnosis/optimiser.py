@@ -9,6 +9,8 @@ from sycl_suite.diagnosis.lab import Answer, Lab, Variant
 from sycl_suite.diagnosis.layers import Clue, Layer, Weight
 from sycl_suite.dialect.steps import Step
 from sycl_suite.model import Outcome
+from sycl_suite.supervision import symbols
+from sycl_suite.supervision.backtrace import short_name
 
 #: Each takes away a freedom that a faulty test may not have reckoned with.
 _FORGIVING = "-fno-strict-aliasing -fwrapv -ffp-model=precise"
@@ -65,4 +67,8 @@ def _logged(lab: Lab, forward: str, pick: str) -> tuple[int, str]:
     steps = [filtered(step) for step in lab.steps if step.build_key]
     variant = _up_to(_NO_LIMIT, forward, verbose=True)
     found = _PASS.findall(lab.run(variant, lab.incident.script, steps).output)
-    return max(((int(number), name[:200]) for number, name in found), default=(0, ""))
+    return max(((int(number), _readable(name)) for number, name in found), default=(0, ""))
+
+
+def _readable(text: str) -> str:
+    return re.sub(r"\b_Z\w+", lambda name: short_name(symbols.demangled(name[0].encode())), text)

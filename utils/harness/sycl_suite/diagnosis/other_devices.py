@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Iterator
 
-from sycl_suite import git, locations
 from sycl_suite.devices import discovery, names, targets
 from sycl_suite.devices.device import Device
 from sycl_suite.diagnosis.incident import Incident
@@ -81,13 +80,8 @@ def _weigh(incident: Incident, device: Device, other: Device, answer: Answer) ->
             yield Clue(f"{text}, with the same adapter and every check on", Layer.DRIVER)
         elif same_back_end:
             yield Clue(f"{text}, which has the other adapter", Layer.BACK_END)
-            yield from _trust_in_the_emulator(incident)
+            if incident.has_released_emulator:
+                yield Clue("", Layer.ADAPTER, Weight.PRESUMPTION)
         else:
             # libsycl has code for single back ends.
             yield Clue(text, Layer.BACK_END | Layer.LIBSYCL)
-
-
-def _trust_in_the_emulator(incident: Incident) -> Iterator[Clue]:
-    edited = git.is_unedited(locations.ROOT / "utils/runtime") is False
-    if incident.is_emulated and not edited and not incident.session.run.inject:
-        yield Clue("", Layer.ADAPTER, Weight.PRESUMPTION)

@@ -10,7 +10,6 @@ from sycl_suite.diagnosis import changes
 from sycl_suite.diagnosis.incident import Incident
 from sycl_suite.diagnosis.lab import Answer, Lab, Variant
 from sycl_suite.diagnosis.layers import Clue, Layer, Weight
-from sycl_suite.model import Outcome
 from sycl_suite.running import components
 from sycl_suite.toolchain import Toolchain
 from sycl_suite.tracker.entries import Entry
@@ -37,21 +36,45 @@ class Mixes:
         if good.version == lab.incident.session.run.toolchain:
             self._name = f"the toolchain in {good.prefix}"
         self._changed = changes.between(lab.incident, components.of_toolchain(good))
+        self._on_good_libraries = Answer.NONE
+        # Or a program would find its own libsycl further down the path, and nothing be mixed.
+        self._can_mix = _abi_of(good) == _abi_of(lab.incident.session.toolchain)
 
     def of_libraries(self) -> Iterator[Clue]:
         """The same binary, with one layer's libraries exchanged."""
-        if self._lab.incident.failure.outcome is Outcome.BUILD_ERROR:
+        own, good, name = self._lab.incident.session.toolchain, self._good, self._name
+        if not self._can_mix:
             return
+        for layer, names, answer in self._exchanges(own, good):
+            if answer is Answer.PASSES:
+                yield Clue(f"the same binary passes with {names} of {name}", layer, Weight.PROOF)
+                return
+        if self._changed.keys() - {*_BUILT_IN, components.COMPILER}:
+            self._on_good_libraries = self._lab.ask(Variant(libraries=good))
+        if self._on_good_libraries is not Answer.PASSES:
+            return
+        text = f"the same binary passes on all the libraries of {name}"
+        yield Clue(text, Layer.LIBSYCL | Layer.BACK_END, Weight.PROOF)
+        # A newer library may refuse older neighbours, where an older one takes newer ones.
+        for layer, names, answer in self._exchanges(good, own):
+            if answer is Answer.FAILS:
+                yield Clue(f"among those, {names} under test brings it back", layer, Weight.PROOF)
+                return
+
+    def _exchanges(self, base: Toolchain, donor: Toolchain) -> Iterator[tuple[Layer, str, Answer]]:
+        lab = self._lab
         for layer in (Layer.ADAPTER, Layer.LIBSYCL, Layer.ADAPTER | Layer.LIBSYCL):
             names = [n for n, own in self._changed.items() if own in layer and n not in _BUILT_IN]
-            if {self._changed[name] for name in names} != set(layer):
-                continue
-            with tempfile.TemporaryDirectory() as prefix:
-                if self._passes(libraries=self._with_good(names, Path(prefix))):
-                    self._lab.passing.pop()  # That toolchain is about to vanish.
-                    text = f"the same binary passes with {' and '.join(names)} of {self._name}"
-                    yield Clue(text, layer, Weight.PROOF)
-                    return
+            if {self._changed[name] for name in names} == set(layer):
+                with tempfile.TemporaryDirectory() as prefix:
+                    mixed = _mixed(base, donor, names, Path(prefix))
+                    answer = lab.ask(Variant(libraries=mixed))
+                lab.passing = [each for each in lab.passing if each.libraries != mixed]
+                yield layer, " and ".join(names), answer
+        vendors = donor.prefix / "etc/OpenCL/vendors"
+        if components.OPENCL_DRIVER in self._changed and vendors.is_dir():
+            variant = Variant(libraries=base, variables={"OCL_ICD_VENDORS": str(vendors)})
+            yield Layer.DRIVER, components.OPENCL_DRIVER, lab.ask(variant)
 
     def of_compilers(self) -> Iterator[Clue]:
         good, name, incident = self._good, self._name, self._lab.incident
@@ -63,9 +86,9 @@ class Mixes:
         text = f"it passes with {name}, which differs in: {', '.join(self._changed)}"
         yield from changes.narrow(incident, self._changed, text)
         built = self._changed.keys() & {*_BUILT_IN, components.COMPILER}
-        if built and built != self._changed.keys():
+        if self._can_mix and built and built != self._changed.keys():
             yield from self._across()
-        if {components.COMPILER, components.HEADERS} <= built:
+        if self._can_mix and {components.COMPILER, components.HEADERS} <= built:
             yield from self._with_other_headers()
 
     def _across(self) -> Iterator[Clue]:
@@ -78,7 +101,7 @@ class Mixes:
         elif answer is Answer.FAILS:
             text = f"built by {name}, it still fails on the libraries under test"
             yield Clue(text, Layer.LIBSYCL | Layer.BACK_END, Weight.PROOF)
-        elif self._lab.ask(Variant(libraries=self._good)) is Answer.FAILS:
+        elif self._on_good_libraries is Answer.FAILS:
             text = f"the same binary still fails on the libraries of {name}"
             yield Clue(text, build_side, Weight.PROOF)
         if answer is Answer.PASSES and not self._changed.keys() & _BUILT_IN:
@@ -105,16 +128,22 @@ class Mixes:
         variant = Variant(compiler=compiler, libraries=libraries, flags=flags)
         return self._lab.ask(variant) is Answer.PASSES
 
-    def _with_good(self, names: list[str], prefix: Path) -> Toolchain:
-        """Links to all libraries, since each looks for the others beside itself."""
-        own = self._lab.incident.session.toolchain.prefix / "lib"
-        files = {file.name: file for file in own.iterdir()}
-        for stem in (components.LIBRARIES.get(name, name) for name in names):
-            files |= {file.name: file for file in (self._good.prefix / "lib").glob(f"{stem}.so*")}
-        (prefix / "lib").mkdir()
-        for name, file in files.items():
-            (prefix / "lib" / name).symlink_to(file)
-        return Toolchain(prefix)
+
+def _abi_of(toolchain: Toolchain) -> set[str]:
+    return {
+        file.name for file in toolchain.prefix.glob("lib/libsycl.so.*") if len(file.suffixes) == 2
+    }
+
+
+def _mixed(base: Toolchain, donor: Toolchain, names: list[str], prefix: Path) -> Toolchain:
+    """Links to all libraries, since each looks for the others beside itself."""
+    files = {file.name: file for file in (base.prefix / "lib").iterdir()}
+    for stem in (components.LIBRARIES.get(name, name) for name in names):
+        files |= {file.name: file for file in (donor.prefix / "lib").glob(f"{stem}.so*")}
+    (prefix / "lib").mkdir()
+    for name, file in files.items():
+        (prefix / "lib" / name).symlink_to(file)
+    return Toolchain(prefix)
 
 
 def _headers_of(toolchain: Toolchain) -> str:

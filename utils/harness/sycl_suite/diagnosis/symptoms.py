@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sycl_suite import git, locations
+from sycl_suite import git
 from sycl_suite.diagnosis.incident import Incident
 from sycl_suite.diagnosis.layers import Clue, Layer, Weight
 from sycl_suite.dialect.probes import COMPILER_CRASH
@@ -63,27 +63,34 @@ def _of_crash(signature: str) -> Iterator[Clue]:
 
 def _of_finding(incident: Incident) -> Iterator[Clue]:
     kind = incident.finding
+    # An emulator that somebody has changed may be what is wrong.
+    checker = Layer(0) if incident.has_released_emulator else Layer.DRIVER
     if kind == "descriptor":
-        text = "the emulator refuses a Level Zero descriptor"
-        yield Clue(text, Layer.ADAPTER | Layer.TEST)
+        text, suspects = "refuses a Level Zero descriptor", Layer.ADAPTER | Layer.TEST
     elif kind == "kernel-argument":
-        text = "the arguments that reach the driver do not fit the kernel"
-        yield Clue(text, ~(Layer.DRIVER | Layer.OPTIMISER))
-    elif kind and kind != "unsupported":
-        yield Clue(f"the emulator finds a fault in what it is given ({kind})", ~Layer.DRIVER)
+        text, suspects = "gets arguments that do not fit the kernel", ~Layer.OPTIMISER
+    else:
+        text, suspects = f"finds a fault in what it is given ({kind})", Layer.ANY
+    if kind and kind != "unsupported":
+        yield Clue(f"the emulator {text}", suspects & ~Layer.DRIVER | checker)
 
 
 def _of_test(incident: Incident) -> Iterator[Clue]:
-    script = incident.script
-    released = incident.session.toolchain.prefix == locations.pinned_environment()
-    unedited = git.is_unedited(script.path) if script.is_shipped else False
+    script, released = incident.script, incident.has_released_toolchain
+    unedited = git.is_unedited(script.path) if script.is_shipped else None
     # On the pinned release, a failure that is not known may come from a test's latest commit.
     if unedited and (not released or incident.result.verdict is Verdict.KNOWN):
         yield Clue("the test is the suite's own, unedited", ~Layer.TEST, Weight.PRESUMPTION)
-    elif released and unedited is False and not incident.session.run.inject:
-        if script.is_shipped:
-            text = "the test has been edited, and the toolchain is the pinned release"
-            yield Clue(text, Layer.TEST, Weight.PRESUMPTION)
-        elif incident.finding in _IN_KERNELS:
-            text = "the finding is in the test's kernel, and the toolchain is the pinned release"
-            yield Clue(text, Layer.TEST, Weight.PRESUMPTION)
+    elif released and incident.has_released_emulator and not unedited:
+        crash = _CRASH.search(incident.failure.signature)
+        if unedited is False:
+            text = "the test has been edited"
+        elif incident.finding in _IN_KERNELS and not script.is_shipped:
+            text = "the finding is in the test's kernel"
+        elif crash and crash[1] == "the program" and not crash[2].startswith("sycl::"):
+            text = "the crash is in the test's code"
+        else:
+            return
+        yield Clue(
+            f"{text}, and the toolchain is the pinned release", Layer.TEST, Weight.PRESUMPTION
+        )

@@ -13,7 +13,9 @@ from sycl_suite.verdicts.failures import examine
 _DIRECTIVE = re.compile(r"\bCHECK[\w-]*:")
 # How this suite's format lays out its attempts under plain lit.
 _OWN_ATTEMPT = re.compile(rf"^Attempt \d+: ({'|'.join(Outcome)})$\n?", re.MULTILINE)
-_OWN_COMMAND = re.compile(r"^tracked: .*\n+reproduce: (.+)", re.MULTILINE)
+_OWN_COMMAND = re.compile(
+    r"^tracked: .*\n+(?:(?:elsewhere|layer|evidence): .*\n+)*reproduce: (.+)", re.MULTILINE
+)
 _TIMED_OUT = re.compile(r"Reached timeout of \d|command reached timeout: True")
 _FULL_DISK = "No space left on device"
 # The first that fits counts.

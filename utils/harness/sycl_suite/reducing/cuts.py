@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from sycl_suite.reducing import syntax
+from sycl_suite.reducing import syntax, unused
 from sycl_suite.reducing.syntax import Span, Statement, Token
 
 Item = TypeVar("Item")
@@ -36,6 +36,26 @@ def statements_of_main(text: str) -> Iterator[str]:
     for holder, own in syntax.scopes(text):
         if holder and "main" in holder.words[:3]:
             yield from _without_parts(text, [s for s in own if _may_go(s)])
+
+
+def cases_of_main(text: str) -> Iterator[str]:
+    for holder, own in syntax.scopes(text):
+        if holder and "main" in holder.words[:3]:
+            named = [s for s in own if re.search(r"\bcases\b", text[slice(*s.span)])]
+            yield from _without_parts(text, [s for s in named if "return" not in s.words])
+
+
+def actions(text: str) -> Iterator[str]:
+    """The statements that declare nothing, from all functions at once: few of them matter."""
+    found = [
+        statement
+        for holder, own in syntax.scopes(text)
+        for statement in own
+        if holder and _is_body(holder) and statement.words[-1:] == [";"]
+        if statement.words[0] != "return" and not [*statement.blocks]
+        if statement.words[0] in _CONTROL or not unused.name_of(statement)
+    ]
+    yield from _without_parts(text, sorted(found, key=lambda statement: statement.span))
 
 
 def statements(text: str) -> Iterator[str]:
@@ -75,24 +95,32 @@ def _parts(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
 
 
 def type_lists(text: str) -> Iterator[str]:
-    """Template arguments and initialisers, which hold the types and values that a test covers."""
-    for spans in _lists(syntax.tokens(text)):
+    """Template arguments hold the types that a test covers."""
+    return _shorter_lists(text, "<")
+
+
+def value_lists(text: str) -> Iterator[str]:
+    return _shorter_lists(text, "{")
+
+
+def _shorter_lists(text: str, bracket: str) -> Iterator[str]:
+    for spans in _lists(syntax.tokens(text), bracket):
         whole = Span(spans[0].start, spans[-1].end)
         for part in _parts(spans):
             kept = (text[slice(*span)] for span in spans if span not in part)
             yield syntax.replaced(text, [(whole, ", ".join(kept))])
 
 
-def _lists(row: list[Token]) -> Iterator[list[Span]]:
+def _lists(row: list[Token], bracket: str) -> Iterator[list[Span]]:
     for index, token in enumerate(row):
         inner = token.inner
         if token.text == "<" and row[index - 1].text != "template":
             closing = syntax.closing_angle(row, index)
             inner = row[index + 1 : closing] if row[closing].text == ">" else []
-        listed = token.text in "<{" and all(each.text != ";" for each in inner)
+        listed = token.text == bracket and all(each.text != ";" for each in inner)
         if listed and len(spans := syntax.elements(inner)) > 1:
             yield spans
-        yield from _lists(token.inner)
+        yield from _lists(token.inner, bracket)
 
 
 def wrappers(text: str) -> Iterator[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sycl_suite.reducing import syntax, unused
 from sycl_suite.reducing.syntax import Span, Statement, Token
 
-_SIMPLE = re.compile(r"[\w:.]+")
+_SIMPLE = re.compile(r"[\w:.]+(?:<[^()]*>)?")
 #: Over a pack of one.
 _FOLD = re.compile(r"^\((.*),\s*\.\.\.\s*\);$", re.S)
 
@@ -27,7 +27,7 @@ def candidates(text: str) -> Iterator[str]:
         if (
             name
             and is_defined
-            and len(re.findall(rf"\b{name}\b", syntax.without_strings(text))) == 2
+            and len(re.findall(rf"\b{name}\s*[(<]", syntax.without_strings(text))) == 2
         ):
             for call in _calls(text, row, name):
                 if call.span.start > function.span.end:

@@ -9,6 +9,8 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from sycl_suite.diagnosis.incident import kind_of_finding
+from sycl_suite.model import Outcome
 from sycl_suite.reducing import cuts, cvise, inlining, scaffolding, unused
 from sycl_suite.reducing.oracle import Oracle
 from sycl_suite.reducing.syntax_check import SyntaxCheck
@@ -18,6 +20,20 @@ Cut = Callable[[str], Iterable[str]]
 
 _TIDYING: list[Cut] = [unused.candidates, scaffolding.rewrites, inlining.candidates]
 _TIDYING += [cuts.bare_blocks, cuts.fewer_includes]
+_CUTS: dict[str, Cut] = {
+    "one case": cuts.statements_of_main,
+    "one type": cuts.type_lists,
+    "statements": cuts.actions,
+    "conditions and loops": cuts.wrappers,
+    "declarations": cuts.statements,
+    "values": cuts.value_lists,
+}
+#: These choose among what a test does, and leave each thing that it does as it is.
+_SHALLOW_CUTS: dict[str, Cut] = {
+    "one case": cuts.cases_of_main,
+    "conditions and loops": cuts.wrappers,
+    "values": cuts.value_lists,
+}
 _STYLE = (
     "{BasedOnStyle: LLVM, ColumnLimit: 100, MaxEmptyLinesToKeep: 0, SortIncludes: Never, "
     "FixNamespaceComments: false}"
@@ -36,6 +52,7 @@ class Reducer:
         """`keep` gets each better program, and the name of the cut that gave it."""
         self._oracle, self._deadline, self._jobs, self._keep = oracle, deadline, jobs, keep
         self._refused: set[str] = set()
+        self._tidied: set[tuple[str, str]] = set()
         self._accept(text, "inlined headers")
 
     def run(self) -> None:
@@ -51,19 +68,26 @@ class Reducer:
         before = ""
         while before != self.best and self._has_time:
             before = self.best
-            self._repeat("cases", cuts.statements_of_main)
-            self._repeat("statements", cuts.statements)
-            self._repeat("conditions and loops", cuts.wrappers)
-            self._repeat("types and values", cuts.type_lists)
-            self._tidy("helpers", _TIDYING)
+            for name, cut in (_CUTS if self._may_cut_deep else _SHALLOW_CUTS).items():
+                self._repeat(name, cut)
+                self._tidy("helpers", _TIDYING)
         self._tidy("headers", [cuts.one_sycl_header, cuts.fewer_includes])
-        if self._has_time and shutil.which("cvise"):
+        if self._has_time and self._may_cut_deep and shutil.which("cvise"):
             for text in cvise.reduce(self._oracle, self.best, self._deadline, self._jobs):
                 self._accept(text, "C-Vise")
 
     @property
     def _has_time(self) -> bool:
         return time.monotonic() < self._deadline
+
+    @property
+    def _may_cut_deep(self) -> bool:
+        """Where an operation wrongly does nothing, a program without it prints the same values."""
+        failure = self._oracle.incident.failure
+        dies = failure.outcome in (Outcome.CRASH, Outcome.BUILD_ERROR)
+        asserted = "Assertion" in failure.signature and failure.outcome is Outcome.CRASH
+        self_evident = failure.is_exception or kind_of_finding(failure) or (dies and not asserted)
+        return bool(self._oracle.control or self_evident)
 
     def _pin_the_values(self) -> None:
         """With nothing that passes, only they keep a wrong value from becoming any wrong value."""
@@ -78,6 +102,9 @@ class Reducer:
 
     def _tidy(self, name: str, chosen: Sequence[Cut]) -> None:
         """These cuts should change nothing, so one build checks them all."""
+        if (self.best, name) in self._tidied:
+            return
+        self._tidied.add((self.best, name))
         if check := self._oracle.syntax:
             work = functools.partial(_all_at_once, chosen=chosen, check=check)
             tidied = [*workers.run_until(self._deadline, [self.best], work, 1)]

@@ -8,6 +8,8 @@ from sycl_suite.reports import summary, terminal
 #: GitHub refuses a comment of more than 65,536 characters; the table and the details get half each.
 _PART_LENGTH = 30_000
 _CELL_LENGTH = 400
+# An underscore between two letters is no emphasis.
+_ACTIVE = re.compile(r"[\\`*{}\[\]<>&|~#@!$]|(?<![^\W_])_|_(?![^\W_])")
 
 
 def render(run: Run) -> str:
@@ -34,7 +36,7 @@ def _within_limit(pieces: list[str]) -> str:
 def text(words: str) -> str:
     """`words` on one line, with nothing that Markdown or HTML would act on."""
     line = " ".join(summary.printable(words).split())[:_CELL_LENGTH]
-    return re.sub(r"[\\`*_{}\[\]<>&|~#@!$]", lambda found: f"&#{ord(found[0])};", line)
+    return re.sub(_ACTIVE, lambda found: f"&#{ord(found[0])};", line)
 
 
 def _row(result: Result) -> str:

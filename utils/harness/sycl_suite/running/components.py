@@ -12,6 +12,7 @@ from sycl_suite.toolchain import Toolchain
 COMPILER, HEADERS, DEVICE_LIBRARIES = "the compiler", "libsycl's headers", "the device libraries"
 LIBSYCL, LOADER = "libsycl", "Unified Runtime's loader"
 LEVEL_ZERO_LOADER, REFERENCE_RUNTIME = "Level Zero's loader", "the reference runtime"
+OPENCL_DRIVER = "the OpenCL CPU driver"
 TEST_HEADERS, ENVIRONMENT = "the suite's headers", "the environment"
 #: The digest of a component that may change unseen.
 UNKNOWN = "unknown"
@@ -34,6 +35,7 @@ def of_toolchain(toolchain: Toolchain) -> dict[str, str]:
         COMPILER: _of_compiler(toolchain),
         HEADERS: _of_files(Path(top, name) for top, _, names in os.walk(headers) for name in names),
         DEVICE_LIBRARIES: _of_files(toolchain.device_libraries.glob("libsycl-*")),
+        OPENCL_DRIVER: _of_files(lib.glob("intel-ocl-cpu/libintelocl.so")),
         **{name: _of_files(lib.glob(f"{stem}.so*")) for name, stem in libraries.items()},
     }
 

@@ -100,6 +100,13 @@ def test_the_report_has_all_its_parts(machine, test):
     assert statuses(machine, re.findall(r"```cpp\n(.*?)```", report, re.S)[0]) == [1, 0]
 
 
+def test_with_nowhere_to_pass_what_has_no_effect_is_kept(machine, test):
+    machine.write("Inputs/sum.h", HEADER.replace('(getenv("EMU_inject") != 0)', "1"))
+    test.write_text(PROGRAM.replace("if (total", "total = total / 1;\n  if (total"))
+    ran = machine.ask("reduce", test, "--device", "emulator:gpu")
+    assert "total = total / 1;" in ran.text and "check that it is correct" in ran.text
+
+
 def test_the_stand_ins_replace_the_suites_cases(machine):
     header = (locations.ROOT / "utils/include/suite/cases.hpp").read_text()
     header = re.sub(r'#include "events.hpp"|#pragma once', "", syntax.without_comments(header))
