@@ -29,6 +29,8 @@ from sycl_suite.verdicts.known_issues import KnownIssue
 _SECOND_ADAPTER = "emulator_v2:gpu"
 #: Of the time given, for stopping the workers and writing the tests.
 _SECONDS_TO_STOP = 0.5
+#: The largest programs take a tenth of this. The usual limit would outlast a campaign.
+_BUILD_SECONDS = 150.0
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -122,7 +124,7 @@ def main(args: argparse.Namespace) -> int:
         print(report.write_test(group, args.out, current))
     if lost and not new:
         raise InfrastructureError("a worker was killed, perhaps for want of memory")
-    if not any(progress.cases for progress in programs.values()):
+    if not new and not any(progress.cases for progress in programs.values()):
         raise UsageError(
             "nothing was tested: the devices lack what these families need"
             if any(progress.finished for progress in programs.values())
@@ -136,7 +138,7 @@ def main(args: argparse.Namespace) -> int:
 
 
 def _start(args: argparse.Namespace) -> Session:
-    current = session.start(arguments.options_from(args))
+    current = session.start(replace(arguments.options_from(args), build_timeout=_BUILD_SECONDS))
     if not current.toolchain.compiler:
         raise UsageError("fuzz needs a toolchain with a compiler")
     if args.devices is None:

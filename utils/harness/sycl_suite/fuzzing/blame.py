@@ -32,8 +32,8 @@ def by_devices(failed: Sequence[Sighting], passed: Sequence[str]) -> Blame:
             return Blame(OURS, "the generated code may be ill-formed")
         return Blame(TOOLCHAIN, "it fails inside the compiler or its headers")
     stacks = {_stack(each.device) for each in failed}
-    evidence = f"fails on {', '.join(each.device for each in failed)}"
-    evidence += f"; passes on {', '.join(passed)}" if passed else ""
+    evidence = f"fails on {', '.join(dict.fromkeys(each.device for each in failed))}"
+    evidence += f"; passes on {', '.join(dict.fromkeys(passed))}" if passed else ""
     if len(stacks) > 1:
         return Blame(TOOLCHAIN, evidence)
     if not DeviceName(first.device).engine and set(map(_stack, passed)) - stacks:

@@ -7,7 +7,7 @@ from sycl_suite.devices.device import Device
 from sycl_suite.fuzzing import blame, families, reduction, tree
 from sycl_suite.fuzzing.findings import Finding
 from sycl_suite.fuzzing.program import Program
-from sycl_suite.fuzzing.runner import Outcomes, Runner
+from sycl_suite.fuzzing.runner import Outcomes, Runner, Sighting
 from sycl_suite.fuzzing.tree import Case
 from sycl_suite.model import Outcome
 from sycl_suite.verdicts.known_issues import KnownIssue
@@ -54,7 +54,7 @@ class Campaign:
             yield (progress := self._progress(number, program, outcomes))
         found = sorted(progress.findings, key=lambda each: tree.size(each.case))
         for index, first in enumerate(found):
-            if any(earlier.explains(first) for earlier in self._reduced):
+            if len(first.program.cases) > 1 or any(f.explains(first) for f in self._reduced):
                 continue
             for found[index] in self._follow_up(first, program):
                 yield replace(progress, findings=tuple(found))
@@ -68,9 +68,14 @@ class Campaign:
     def _progress(self, number: int, program: Program, outcomes: Outcomes) -> Progress:
         found = []
         for case, sightings in outcomes.failed.items():
-            if new := [each for each in sightings if not self._is_known(case, each.device)]:
+            if new := [each for each in sightings if not self._is_known(case, each)]:
                 party = blame.by_devices(new, outcomes.passed.get(case, []))
                 found.append(Finding(number, replace(program, cases=(case,)), case, new[0], party))
+        known = len(outcomes.failed) - len(found)
+        for each in {each.symptom: each for each in outcomes.stray}.values():
+            if not outcomes.has_traced(each.symptom):
+                party = blame.by_devices([each], [])
+                found.append(Finding(number, program, program.cases[0], each, party))
         tested = {*outcomes.passed, *outcomes.failed}
         return Progress(
             number,
@@ -78,12 +83,13 @@ class Campaign:
             cases=len(tested),
             kernels=sum(case.kernels for case in tested),
             untested=len(program.cases) - len(tested),
-            known=len(outcomes.failed) - len(found),
+            known=known,
             findings=tuple(found),
         )
 
-    def _is_known(self, case: Case, device: str) -> bool:
-        here = [each for each in self.issues if each.applies(each.test, device, None)]
+    def _is_known(self, case: Case, sighting: Sighting) -> bool:
+        alike = (each for each in self.issues if each.outcome is sighting.failure.outcome)
+        here = [each for each in alike if each.applies(each.test, sighting.device, None)]
         return any(cause <= tree.traits(case) for cause in families.known_causes(here, case.family))
 
     def _follow_up(self, finding: Finding, whole: Program) -> Iterator[Finding]:
@@ -94,7 +100,7 @@ class Campaign:
 
         def still_failing(cases: Sequence[Case]) -> list[Case]:
             # Otherwise a new failure could shrink into a known one.
-            cases = [case for case in cases if not self._is_known(case, sighting.device)]
+            cases = [case for case in cases if not self._is_known(case, sighting)]
             outcomes = runner.run(replace(whole, cases=tuple(cases))) if cases else Outcomes()
             return [case for case in cases if outcomes.shows(case, sighting.symptom)]
 

@@ -20,7 +20,7 @@ def write_test(group: Sequence[Finding], folder: Path, session: Session) -> str:
     sighting, blame, program = finding.sighting, finding.blame, finding.program
     alone = len(program.cases) == 1
     state = "reduced" if finding.reduced else "not fully reduced"
-    state = state if alone else "not reduced: it did not fail again by itself"
+    state = state if alone else "not traced to one case"
     comment = (
         f"Found by sycl-suite fuzz with {run.toolchain}, seed {run.seed}, program {finding.origin};"
         f" {state}. Symptom: {sighting.symptom}. Blame: {blame.party} ({blame.evidence})."
@@ -58,7 +58,7 @@ def summary(programs: Sequence[Progress], seconds: float, new: int, known: int) 
         f"{_counted(len(ran), 'program')} with {_counted(kernels, 'kernel')} in {seconds:.0f} s: "
         f"{len(ran) / minutes:.1f} programs and {kernels / minutes:.0f} kernels a minute",
         f"Cases: {', '.join(f'{count} {name}' for name, count in cases.items()) or 'none'}"
-        + f"; {untested} more need what the devices lack" * bool(untested),
+        + f"; {untested} more did not run" * bool(untested),
         f"{_counted(new, 'new failure')}; {_counted(known, 'case')} failed by a known issue",
     ]
     return "\n".join(lines)

@@ -40,6 +40,11 @@ class Outcomes:
     #: The devices on which each case passed.
     passed: dict[Case, list[str]] = field(default_factory=dict)
     failed: dict[Case, list[Sighting]] = field(default_factory=dict)
+    #: What went wrong outside the cases of a program.
+    stray: list[Sighting] = field(default_factory=list)
+
+    def has_traced(self, symptom: str) -> bool:
+        return any(self.shows(case, symptom) for case in self.failed)
 
     def shows(self, case: Case, symptom: str) -> bool:
         return any(each.symptom == symptom for each in self.failed.get(case, ()))
@@ -68,18 +73,19 @@ class Runner:
         """Yields whenever `outcomes` has grown. A failure outside all cases splits the program."""
         for device, attempt in self._attempts(program):
             failures = [each for each in attempt.failures if not lacks.is_lack(each)]
-            unexplained = failures and not any(each.case for each in failures)
-            if unexplained and len(program.cases) > 1:
-                # Had the split taken until the deadline, the failure would be lost.
-                outcomes.failed[program.cases[0]] = [_sighting(device, failures[0], attempt)]
+            stray = [each for each in failures if not each.case]
+            if stray and len(program.cases) > 1:
+                outcomes.stray.append(sighting := _sighting(device, stray[0], attempt))
                 yield
-                del outcomes.failed[program.cases[0]]
-                for part in _parts(program, attempt):
+                # One case for each symptom is enough, where all of them may have it.
+                for part in (
+                    () if outcomes.has_traced(sighting.symptom) else _parts(program, attempt)
+                ):
                     yield from self.stages(replace(program, cases=part), outcomes)
                 return
             passed = {each.name for each in attempt.cases if each.outcome is CaseOutcome.PASS}
             for name, case in zip(program.names, program.cases, strict=True):
-                if own := [each for each in failures if each.case == name or unexplained]:
+                if own := [each for each in failures if each.case in (name, "")]:
                     outcomes.failed.setdefault(case, []).append(_sighting(device, own[0], attempt))
                 elif name in passed:
                     outcomes.passed.setdefault(case, []).append(device)

@@ -16,6 +16,7 @@ done
 sha1sum <"$source" >>"${0%/*}/../compiles"
 [[ $WRONG == slow ]] && sleep 60
 [[ $WRONG == compiler ]] && grep -q '\.memset(' "$source" && echo "Stack dump:" && exit 254
+[[ $WRONG == crowd ]] && (($(grep -c cases.run "$source") > 30)) && echo "Stack dump:" && exit 254
 awk -F'"' 'BEGIN { print "#!/bin/bash" }
   /^namespace case/ { n++ }
   /\.memset\(/ { bad[n] = 1 }
@@ -68,6 +69,11 @@ def test_a_crash_of_the_compiler_is_traced_to_its_case(fuzz):
     ran = fuzz(wrong="compiler")
     assert (ran.status, "commands/memset: the compiler crashes" in ran.text) == (1, True), ran.text
     assert "1 new failure" in ran.text
+
+
+def test_a_failure_that_no_single_case_shows_is_kept(fuzz):
+    ran = fuzz(wrong="crowd")
+    assert (ran.status, "not traced to one case" in ran.text) == (1, True), ran.text
 
 
 def test_a_planted_fault_ends_the_campaign(fuzz):
