@@ -30,13 +30,14 @@ sub-devices only while no selector is set. If it refuses the selector, its exit 
   --jobs N            programs at a time (default: one for each core)
   --timeout SECONDS   for one run of PROGRAM (default: 60)
   --afresh            start PROGRAM for each string, even if it uses suite/fork_server.hpp
+  --verbose           print every mismatch, not only the shrunk one of each kind
 
 Exit status: 0 all is well, 1 a mismatch, 2 a malformed selector or wrong usage.
 )";
 
 constexpr int wrongUsage = 2;
 
-enum Flag { Count, Seed, Launcher, RootsOnly, Jobs, Timeout, Afresh };
+enum Flag { Count, Seed, Launcher, RootsOnly, Jobs, Timeout, Afresh, Verbose };
 
 constexpr option flags[] = {
     {"count", required_argument, nullptr, Count},
@@ -46,6 +47,7 @@ constexpr option flags[] = {
     {"jobs", required_argument, nullptr, Jobs},
     {"timeout", required_argument, nullptr, Timeout},
     {"afresh", no_argument, nullptr, Afresh},
+    {"verbose", no_argument, nullptr, Verbose},
     {"help", no_argument, nullptr, 'h'},
     {},
 };
@@ -86,6 +88,9 @@ void applyFlag(Comparison &comparison, int flag, const char *value) {
     break;
   case Afresh:
     comparison.afresh = true;
+    break;
+  case Verbose:
+    comparison.verbose = true;
     break;
   case 'h':
     std::cout << usage;

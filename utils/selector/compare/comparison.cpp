@@ -105,6 +105,11 @@ void checkAfresh(suite::Case &c, const Trial &trial) {
           mismatch ? mismatch->kind : "", trial.mismatch ? trial.mismatch->kind : "");
 }
 
+std::string described(const Trial &trial) {
+  return "on machine " + std::to_string(trial.subject->number) + ", '" + printable(trial.text) +
+         "' " + trial.mismatch->detail;
+}
+
 void report(suite::Case &c, const std::vector<Trial> &trials) {
   std::map<std::string, std::vector<const Trial *>> byKind;
   for (const Trial &trial : trials)
@@ -117,9 +122,7 @@ void report(suite::Case &c, const std::vector<Trial> &trials) {
         shrunk(**std::ranges::min_element(wrong, {}, [](auto *each) { return each->text.size(); }));
     checkAfresh(c, trial);
     c.fail("mismatch (" + kind + ") on " + std::to_string(wrong.size()) + " of " +
-           std::to_string(trials.size()) + " strings: on machine " +
-           std::to_string(trial.subject->number) + ", '" + printable(trial.text) + "' " +
-           trial.mismatch->detail);
+           std::to_string(trials.size()) + " strings: " + described(trial));
   }
 }
 
@@ -130,6 +133,9 @@ void compare(const Comparison &comparison, suite::Cases &cases) {
   for (auto &[family, trials] : plan(subjects, comparison.batch))
     cases.run(family, [&](suite::Case &c) {
       checkAll(trials, comparison.jobs);
+      for (const Trial &trial : trials)
+        if (comparison.verbose && trial.mismatch)
+          std::printf("  %s: %s\n", trial.mismatch->kind.c_str(), described(trial).c_str());
       report(c, trials);
     });
 }

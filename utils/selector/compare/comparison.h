@@ -18,6 +18,8 @@ struct Comparison {
   int timeoutSeconds = 60;
   /// Whether to start the program for each string, even if it could fork.
   bool afresh = false;
+  /// Whether to print every mismatch, and not only the shrunk one of each kind.
+  bool verbose = false;
 };
 
 /// One case for each family of strings. Throws if the program lists no device without a selector.
