@@ -11,7 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from sycl_suite.fuzzing import families
-from sycl_suite.fuzzing.runner import Runner
+from sycl_suite.fuzzing.program import Program
+from sycl_suite.fuzzing.runner import Outcomes, Runner
 from sycl_suite.running import session
 from sycl_suite.supervision import tree
 from sycl_suite.verdicts import known_issues
@@ -19,6 +20,17 @@ from sycl_suite.verdicts import known_issues
 
 def _processor_seconds() -> float:
     return sum(os.times()[:4])
+
+
+def _shows(faulty: Runner, program: Program, sound: Outcomes) -> bool:
+    found = Outcomes()
+    for _ in faulty.stages(program, found):
+        failed = ((case, each.device) for case in found.failed for each in found.failed[case])
+        if len(found.stray) > len(sound.stray) or any(
+            device in sound.passed.get(case, ()) for case, device in failed
+        ):
+            return True
+    return False
 
 
 def main() -> None:
@@ -44,14 +56,11 @@ def main() -> None:
             spent += _processor_seconds() - start
             family = program.cases[0].family
             print(f"program {number} ({family}): {spent:.0f} s", flush=True)
+            # The adapters differ in how they order commands.
+            devices = current.devices if family == "commands" else current.devices[:1]
             for fault in [each for each, names in left.items() if family in (names or family)]:
-                failed = runner.on(current.devices, fault).run(program).failed
-                count = sum(
-                    any(each.device in sound.passed.get(case, ()) for each in sightings)
-                    for case, sightings in failed.items()
-                )
-                if count:
-                    print(f"  {fault}: {count} cases", flush=True)
+                if _shows(runner.on(devices, fault), program, sound):
+                    print(f"  {fault}", flush=True)
                     del left[fault]
             number += 1
     print(f"Not found: {', '.join(left) or 'none'}")

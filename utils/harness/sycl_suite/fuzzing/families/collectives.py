@@ -96,7 +96,8 @@ ALGORITHMS = {
         _joint_scan("exclusive", "{init}, {op}"), lambda c: c.running(True)[:-1]
     ),
     "broadcast": Algorithm(
-        "sycl::group_broadcast(g, v, {k})", lambda c: c.taken_from(lambda _: c.k)
+        "sycl::group_broadcast(g, v, {k} * 13 % lanes)",
+        lambda c: c.taken_from(lambda _: c.k * 13 % len(c.values)),
     ),
     "any": Algorithm(
         "sycl::any_of_group(g, (v & 31) == {k})",

@@ -24,6 +24,7 @@ _WORKS = {
     "prefetch": "prefetch({source}, {count}, {after})",
     "host-task": "mixOnHost({queue}, {count}, {after}, {{{to}, {source}}})",
     "buffer": "mixThroughBuffer({queue}, {count}, {after}, {{{to}, {source}}}, buffer)",
+    "buffer-region": "copyThroughRegion({queue}, {count}, {after}, {to}, {source})",
     "buffer-fill": "fillThroughBuffer({queue}, {count}, {after}, {to}, "
     "pattern<{width}>({value}), buffer)",
 }
@@ -66,7 +67,7 @@ class Command(Node):
     start: int
     source_start: int
     count: int
-    #: Of a fill's pattern.
+    #: Of a fill's pattern; `count` is a multiple of it.
     width: int = 1
 
     @property
@@ -100,6 +101,8 @@ class Command(Node):
         require(not self.reads & self.writes)
         # Without an aspect, the host must keep off shared memory while a kernel runs.
         require(self.work != "host-task" or self.to.kind == self.source.kind == "host")
+        plain = any(block.kind == "unknown" for block in self.reads | self.writes)
+        require(not plain or self.work == "copy")
         require(self.work != "prefetch" or self.source.kind == "shared")
         require(self.work != "fill" or self.start % self.width == self.count % self.width == 0)
         to, source = memory[self.to], memory[self.source]
@@ -110,7 +113,7 @@ class Command(Node):
                 require(max(at, source_at) < _BYTES)
                 if self.work in _FILLS:
                     to[at] = (self._value + n % self.width) % 256
-                elif self.work in ("copy", "copy-2d"):
+                elif self.work in ("copy", "copy-2d", "buffer-region"):
                     to[at] = source[source_at]
                 elif self.writes:
                     to[at] = (to[at] * 3 + source[source_at]) % 256
@@ -200,11 +203,9 @@ class Graph(Case):
         memory = {b: list(random.Random(str(b)).randbytes(_BYTES)) for b in blocks}
         home = "inNewContext()" if self.own_context else "suite::queue()"
         lines = ["void run(suite::Case &c) {", f"const sycl::queue home = {home};"]
-        lines += [
-            f"Cells<Byte> {b}(alloc::{b.kind}, {words(memory[b])}, 64, home);" for b in blocks
-        ]
+        lines += [f"Cells<Byte> {b}(alloc::{b.kind}, {words(memory[b])}, 0, home);" for b in blocks]
         if any("buffer" in command.work for command in self.body):
-            lines.append(f"sycl::buffer<Byte> buffer({_BYTES});")
+            lines.append(f"sycl::buffer<Byte> buffer({2 * _BYTES});")
         for queue in queues:
             names = ["in_order"] * queue.in_order + ["enable_profiling"] * self.profiled
             properties = ", ".join(f"sycl::property::queue::{name}()" for name in names)
@@ -223,13 +224,15 @@ def generate(dice: Dice) -> Case | None:
     queues = [Queue(number, dice.chance(0.4)) for number in range(dice.randint(1, 3))]
     blocks = [Block(n, dice.choice(("device", "device", "shared", "host"))) for n in range(2)]
     blocks += [Block(2, "host"), Block(3, dice.choice(("host", "shared")))]
+    blocks += [Block(4, "unknown")]
     # Graphs that keep to a few works and means reach their deeper combinations.
     works, means = dice.sample(list(_WORKS), 4), dice.sample(("", *_MEANS), 2)
 
     def propose() -> Command:
         work = dice.choice(("", *works))
-        width = dice.deal((1, 2, 3, 4, 8, 8, 16, 16)) if "fill" in work else 1
-        start, count = (width * dice.randint(least, 20 // width) for least in (0, 1))
+        width = dice.deal((1, 2, 3, 4, 8, 8, 16, 32)) if "fill" in work else 1
+        width = 4 if work == "buffer-region" else width
+        start, count = (width * dice.randint(least, max(least, 20 // width)) for least in (0, 1))
         to, source = dice.sample(blocks, 2)
         route = dice.choice(queues), dice.choice(means)
         return Command(work, *route, to, source, start, dice.randrange(16), count, width)

@@ -172,6 +172,25 @@ class Tally(Together):
 
 
 @dataclass(frozen=True)
+class CompareExchange(Together):
+    """On the work-item's own cell, which odd ones expect to hold something else."""
+
+    def steps(self) -> list[str]:
+        require(self.scalar.size >= 4)
+        cell = f"Atomic<{self.scalar}, memory_scope::work_group>(first[lane])"
+        return [
+            "auto expected = v ^ (lane % 2);",
+            _FOLD.format(f"{cell}.compare_exchange_strong(expected, 7) ? first[lane] : expected"),
+        ]
+
+    def learnt(self, values: list[int]) -> list[int]:
+        return [value if lane % 2 else 7 for lane, value in enumerate(values)]
+
+    def traits(self) -> Iterable[str]:
+        return [*super().traits(), "compare-exchange"]
+
+
+@dataclass(frozen=True)
 class Repeat(Statement):
     """The whole group goes round as often as its first work-item says: perhaps not at all."""
 
@@ -289,23 +308,41 @@ class Groups(Case):
 
 
 def generate(dice: Dice) -> Case | None:
-    shape = dice.deal(((16,), (32,), (40,), (21,), (64,), (2, 32), (3, 16), (2, 2, 8)))
+    shape = dice.deal(((16,), (32,), (80,), (21,), (100,), (3, 32), (3, 16), (2, 2, 8)))
     sizes = [size for size in (8, 16, 32) if len(shape) == 1 or shape[-1] % size == 0]
     case = Groups(shape, dice.choice(sizes), dice.deal(("", "", *_HANDOFFS)))
-    for _ in range(dice.randint(3, 6)):
-        kind = dice.deal((*ALGORITHMS, *_ATOMICS, *["exchange"] * 8, *["loop"] * 3, "divergence"))
+    for _ in range(dice.randint(6, 10)):
+        kind = dice.deal(
+            (
+                *ALGORITHMS,
+                *_ATOMICS,
+                *["exchange"] * 5,
+                *["loop"] * 2,
+                "divergence",
+                "compare-exchange",
+            )
+        )
         case = dice.extended(case, functools.partial(_statement, dice, kind))
     return case if case.body else None
 
 
 def _statement(dice: Dice, kind: str) -> Statement:
-    shared = dice.chance(0.5), dice.choice(INTEGERS), dice.choice(("local", "global"))
+    shared = (
+        dice.chance(0.5),
+        dice.choice((*INTEGERS, I32, I64, U64)),
+        dice.choice(("local", "global")),
+    )
     if kind == "loop":
         kinds = dice.sample((*ALGORITHMS, *["exchange"] * 6, *["divergence"] * 3), 2)
         return Repeat(tuple(_statement(dice, each) for each in kinds))
     if kind == "exchange":
         return Exchange(*shared, dice.choice(("", *_BARRIERS)), dice.randint(1, 20))
     if kind in ALGORITHMS:
-        operation, k = dice.choice(list(OPERATIONS)), dice.randint(1, 7)
+        operation, k = (
+            dice.choice((*OPERATIONS, "plus", "plus", "plus", "minimum", "maximum")),
+            dice.randint(1, 7),
+        )
         return Collective(*shared, kind, operation, k, dice.chance(0.3), dice.chance(0.3))
+    if kind == "compare-exchange":
+        return CompareExchange(*shared)
     return Tally(*shared, kind) if kind in _ATOMICS else Diverge()

@@ -67,7 +67,17 @@ KINDS = {
         [Leaf(".first", _any("char")), replace(_POINTER, path=".second")],
     ),
     "accessor": ("Reader", [Leaf("", "trial.reader(h)", "word({}[0])", "word(trial.first({}))")]),
-    "local-accessor": ("Scratch", [Leaf("", "Scratch(5, h)", "word({}.size())", "Word(5)")]),
+    "local-accessor": (
+        "Scratch",
+        [
+            Leaf(
+                "",
+                "Scratch(5 + 40 * launch, h)",
+                "word({0}[{0}.size() - 1] = {0}.size())",
+                "word(5 + 40 * launch)",
+            )
+        ],
+    ),
 }
 POINTERS = ("pointer", "const-pointer", "std-array", "pair")
 ACCESSORS = ("accessor", "local-accessor")

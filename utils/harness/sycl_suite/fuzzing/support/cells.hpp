@@ -16,13 +16,16 @@ inline Words words(const char *text) {
   return found;
 }
 
-/// USM whose elements are given, and compared, as bit patterns.
+/// USM, or plain memory for alloc::unknown, whose elements are given, and compared, as bit
+/// patterns.
 class Storage {
 public:
   Storage(alloc kind, std::size_t width, const Words &initial, std::size_t alignment,
           const sycl::queue &owner)
       : queue(owner), width(width), bytes(width * initial.size()),
-        base(sycl::aligned_alloc(alignment, bytes.size(), queue, kind)) {
+        plain(kind == alloc::unknown ? bytes.size() : 0),
+        base(plain.empty() ? sycl::aligned_alloc(alignment, bytes.size(), queue, kind)
+                           : plain.data()) {
     if (!base)
       throw std::bad_alloc();
     for (std::size_t i = 0; i < initial.size(); ++i)
@@ -31,7 +34,10 @@ public:
   }
   Storage(const Storage &) = delete;
   Storage &operator=(const Storage &) = delete;
-  ~Storage() { sycl::free(base, queue); }
+  ~Storage() {
+    if (plain.empty())
+      sycl::free(base, queue);
+  }
 
   void expect(suite::Case &c, const std::string &name, const Words &expected) {
     queue.memcpy(bytes.data(), base, bytes.size()).wait_and_throw();
@@ -46,6 +52,7 @@ protected:
   sycl::queue queue;
   std::size_t width;
   std::vector<unsigned char> bytes;
+  std::vector<unsigned char> plain;
   void *base;
 };
 

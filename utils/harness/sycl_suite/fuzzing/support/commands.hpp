@@ -56,6 +56,21 @@ inline sycl::event mixThroughBuffer(sycl::queue &queue, std::size_t count, const
   });
 }
 
+/// Copies by way of two rows in each of two slices, from the middle of a buffer.
+inline sycl::event copyThroughRegion(sycl::queue &queue, std::size_t count, const Events &after,
+                                     Byte *to, const Byte *from) {
+  sycl::buffer<Byte, 3> cube(sycl::range<3>(3, 3, 7));
+  const sycl::range<3> size(2, 2, count / 4);
+  const sycl::id<3> origin(1, 1, 1);
+  queue.submit([&](sycl::handler &h) {
+    h.depends_on(after);
+    h.copy(from, sycl::accessor(cube, h, size, origin, sycl::write_only));
+  });
+  return queue.submit([&](sycl::handler &h) {
+    h.copy(sycl::accessor(cube, h, size, origin, sycl::read_only), to);
+  });
+}
+
 /// The bytes `first`, `first + 1` and so on.
 template <std::size_t Size> std::array<Byte, Size> pattern(Byte first) {
   std::array<Byte, Size> bytes{};

@@ -51,5 +51,7 @@ inline Cell *punned(Cell *pointer) {
 /// What the runtime says of a pointer into the middle of an allocation.
 inline void query(suite::Case &c, Cell *base, alloc kind, std::size_t alignment) {
   c.equal("kind", sycl::get_pointer_type(base + 1, suite::queue().get_context()), kind);
+  c.equal("plain memory", sycl::get_pointer_type(&kind, suite::queue().get_context()),
+          alloc::unknown);
   c.equal("misalignment", reinterpret_cast<std::uintptr_t>(base) % alignment, 0);
 }

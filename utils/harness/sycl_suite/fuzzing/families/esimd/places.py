@@ -25,6 +25,10 @@ class Thread:
     memories: dict[Node, list[int]]
     registers: dict[Register, bytearray] = field(default_factory=dict)
 
+    def copy(self) -> Thread:
+        memories = {memory: cells.copy() for memory, cells in self.memories.items()}
+        return Thread(self.number, memories, {r: b.copy() for r, b in self.registers.items()})
+
     def bytes_of(self, register: Register) -> bytearray:
         if register not in self.registers:
             elements = register.initial(self.number)

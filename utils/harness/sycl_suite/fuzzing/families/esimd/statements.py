@@ -93,8 +93,10 @@ class Control(Statement):
         require(self.body)
         lanes, number = self.mask.lanes(thread), thread.number
         times = any(lanes) and number != 1 if self.how == "branch" else all(lanes) + number % 3
-        for statement in self.body * times:
-            statement.run(thread)
+        # Code that does not run has to be well-formed too.
+        runner = thread if times else thread.copy()
+        for statement in self.body * max(times, 1):
+            statement.run(runner)
 
     def traits(self) -> Iterable[str]:
         return [self.how]
