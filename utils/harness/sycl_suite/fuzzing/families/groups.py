@@ -301,7 +301,8 @@ class Groups(Case):
 
     def traits(self) -> Iterable[str]:
         partial = "partial-sub-group" * bool(self.shape[-1] % self.sub_group)
-        return [self.handoff, partial, "several-dimensions" * (len(self.shape) > 1)]
+        wide = "sub-groups-of-32" * (self.sub_group == 32)
+        return [self.handoff, partial, wide, "several-dimensions" * (len(self.shape) > 1)]
 
     def simpler(self) -> Iterable[Node]:
         return [*self.reset(handoff="", shape=(16,)), replace(self, shape=(16,), sub_group=8)]
