@@ -53,7 +53,7 @@ add_executable(sycl-emu launcher/main.cpp)
 target_compile_definitions(sycl-emu PRIVATE SYCL_EMU_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sycl-emu PRIVATE emu_settings)
 add_dependencies(sycl-emu ze_sycl_emu)
-configure_file(launcher/sycl-emu-gdb.py "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}" COPYONLY)
+configure_file(launcher/sycl-emu-gdb.py "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/sycl-emu-gdb.py" COPYONLY)
 
 # The program under test may have loaded an older C++ library than the one that these were built for.
 foreach(target sycl-emu ze_sycl_emu)
