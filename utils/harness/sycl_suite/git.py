@@ -61,6 +61,13 @@ def is_unedited(path: Path) -> bool | None:
     return not _ask("status", "--porcelain", "--", f":(literal){path}", folder=folder)
 
 
+def unchanged_since(commit: str, top: Path) -> set[Path]:
+    """The files that are as they were; none if the repository lacks that commit."""
+    then = _ask("ls-tree", "-rz", "--name-only", commit, folder=top).split("\0")
+    changed = _ask("diff", "-z", "--name-only", "--relative", commit, "--", folder=top).split("\0")
+    return {top / name for name in {*then} - {*changed, ""}}
+
+
 def files_like(pattern: str) -> list[Path]:
     """The tracked files, from the current folder."""
     return [Path(name) for name in _ask("ls-files", "-z", pattern).split("\0") if name]

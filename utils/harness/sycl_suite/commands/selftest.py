@@ -1,12 +1,9 @@
 """Runs the project's own tests and linters."""
 
 import argparse
-import contextlib
-import subprocess
 import time
-from collections.abc import Iterator
 
-from sycl_suite import child, locations
+from sycl_suite import locations
 from sycl_suite.errors import UsageError
 from sycl_suite.model import ExitStatus
 from sycl_suite.selftest import linters, ptx, stages, tidy
@@ -35,30 +32,15 @@ def main(args: argparse.Namespace) -> int:
     if unknown := set(args.stages) - set(_STAGES):
         raise UsageError(f"no stage is named '{min(unknown)}': choose from {', '.join(_STAGES)}")
     tally = Tally()
-    with contextlib.nullcontext() if args.stages else _tidy_ahead():
-        for name in args.stages or list(_STAGES)[:-1]:
-            _run_stage(name, tally)
-    if not args.stages:
-        _run_stage("tidy", tally)
+    for name in args.stages or _STAGES:
+        print(f"== {name}", flush=True)
+        started = time.monotonic()
+        try:
+            _STAGES[name](tally)
+        except UsageError as error:
+            tally.add(f"{name}: {error}", False)
+        print(f"== {name} took {time.monotonic() - started:.0f} s", flush=True)
     for failure in tally.failures:
         print(f"FAILED {failure}")
     print(f"{tally.passed} passed, {len(tally.failures)} failed")
     return ExitStatus.BLOCKED if tally.failures or not tally.passed else ExitStatus.OK
-
-
-def _run_stage(name: str, tally: Tally) -> None:
-    print(f"== {name}", flush=True)
-    started = time.monotonic()
-    try:
-        _STAGES[name](tally)
-    except UsageError as error:
-        tally.add(f"{name}: {error}", False)
-    print(f"== {name} took {time.monotonic() - started:.0f} s", flush=True)
-
-
-@contextlib.contextmanager
-def _tidy_ahead() -> Iterator[None]:
-    """Spends the time that other stages leave idle on clang-tidy, which remembers clean files."""
-    command = ["nice", "-n", "19", *child.command("selftest", "tidy")]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL):
-        yield

@@ -1,4 +1,7 @@
-"""clang-tidy. A file is looked at again only when it, what it includes or the checks change."""
+"""clang-tidy. A file is looked at again only when it, what it includes or the checks change.
+
+A fresh clone has no record of clean files, so it starts from a commit at which all were clean.
+"""
 
 import json
 import re
@@ -6,7 +9,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from sycl_suite import locations, runtime, toolchain
+from sycl_suite import git, locations, runtime, toolchain
 from sycl_suite.locations import ROOT
 from sycl_suite.model import Outcome
 from sycl_suite.running.scheduler import default_jobs
@@ -15,6 +18,9 @@ from sycl_suite.selftest.tally import Tally
 from sycl_suite.verdicts import known_issues
 
 _CHECKS = ROOT / ".clang-tidy"
+_SETTINGS = (_CHECKS, ROOT / "utils/setup/environment.txt", Path(tools.__file__).resolve())
+#: Move it on after a run that passed; until then, all that has changed since is looked at.
+_CLEAN_AT = ROOT / "utils/setup/tidy-clean-at.txt"
 _INCLUDE = re.compile(r'#include [<"](.+)[>"]')
 
 
@@ -29,6 +35,7 @@ def run(tally: Tally) -> None:
     context = f"{chosen} {upstream} {_CHECKS.read_text()}"
     clean = locations.cache_dir() / "tidy"
     clean.mkdir(parents=True, exist_ok=True)
+    unchanged = git.unchanged_since(_CLEAN_AT.read_text().strip(), ROOT)
     flags = (chosen.prefix / "bin/x86_64-conda-linux-gnu-icpx.cfg").read_text().split()
     flags += ["-Wno-everything"]
 
@@ -38,11 +45,13 @@ def run(tally: Tally) -> None:
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
     def is_clean(unit: Path) -> bool:
-        text = "".join(file.read_text() for file in _included_sources(unit) or [unit])
-        whole = _with_headers(text, headers)
+        own = _included_sources(unit) or [unit]
+        text = "".join(file.read_text() for file in own)
+        files = _with_headers(own, headers)
+        whole = "".join(file.read_text() for file in files)
         marker = clean / locations.short_hash(context + whole)
         # Tests of diagnostics do not compile, on purpose.
-        if marker.exists() or "expected-error" in text:
+        if "expected-error" in text or marker.exists() or unchanged >= {*files, *_SETTINGS}:
             return True
         done = tidy(upstream, unit, *(["-p", str(tree)] if unit in built else ["--", *test_flags]))
         needs_dpcpp = "__SYCL_DEVICE_ONLY__" in text or "[clang-diagnostic-error]" in done.stdout
@@ -63,18 +72,16 @@ def run(tally: Tally) -> None:
 
 def _included_sources(unit: Path) -> list[Path]:
     names = _INCLUDE.findall(unit.read_text()) if unit.parent.name == "Unity" else []
-    return [ROOT / name for name in names]
+    return [(ROOT / name).resolve() for name in names]
 
 
-def _with_headers(text: str, headers: list[Path]) -> str:
-    """The text, and that of every header of the project that it could mean to include."""
-    texts, seen = [text], set[Path]()
-    for each in texts:
-        names = {Path(name).name for name in _INCLUDE.findall(each)}
-        found = [header for header in headers if header.name in names and header not in seen]
-        seen.update(found)
-        texts += [header.read_text() for header in found]
-    return "".join(texts)
+def _with_headers(own: list[Path], headers: list[Path]) -> list[Path]:
+    """The files, and every header of the project that they could mean to include."""
+    files = [*own]
+    for file in files:
+        names = {Path(name).name for name in _INCLUDE.findall(file.read_text())}
+        files += [header for header in headers if header.name in names and header not in files]
+    return files
 
 
 def _refused_by(version: str) -> set[Path]:
