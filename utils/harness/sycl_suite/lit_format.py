@@ -48,7 +48,7 @@ def configure(config: Any, lit_config: Any, source_root: str) -> None:
     params = lit_config.params
     try:
         current = session.start(_options(params), "--param sycl_devices=")
-        Effort(params.get("experiments", Effort.CHEAP))
+        config.experiments = Effort(params.get("experiments", Effort.CHEAP))
         run = current.run
         run.revision = params.get("revision") or git.current_revision()
         run.baseline = params.get("baseline", "")
@@ -154,8 +154,7 @@ class SyclTest(lit.formats.FileBasedTest):  # type: ignore[misc]
         except UsageError as error:
             return lit.Test.Result(lit.Test.UNRESOLVED, f"{error}\n")
         if after_run.needs_it(result):
-            effort = Effort(lit_config.params.get("experiments", Effort.CHEAP))
-            after_run.diagnose(current, referee, test.script, result, effort)
+            after_run.diagnose(current, referee, test.script, result, test.config.experiments)
         logs = [f"Attempt {n}: {a.outcome}\n{a.log}" for n, a in enumerate(result.attempts, 1)]
         text = "\n".join([terminal.describe(result, with_output=False), *logs])
         return lit.Test.Result(_CODES[result.verdict], text)

@@ -10,7 +10,7 @@ from sycl_suite import arguments, child, sources, toolchain
 from sycl_suite.diagnosis.incident import Incident
 from sycl_suite.diagnosis.lab import Lab
 from sycl_suite.errors import UsageError
-from sycl_suite.model import NO_DEVICE, Run
+from sycl_suite.model import NO_DEVICE, UNKNOWN_DEVICE, Failure, Run
 from sycl_suite.running import arguments as run_arguments
 from sycl_suite.running import session, workers
 from sycl_suite.tracker import database, latest_failures
@@ -44,7 +44,7 @@ def good_toolchain(args: argparse.Namespace) -> toolchain.Toolchain | None:
 
 def recorded(args: argparse.Namespace) -> Run | None:
     """A run whose one result has the failure as its first cause."""
-    if any(getattr(args, name) not in (None, "", False) for name in _SETTINGS):
+    if args.seed == 0 or any(getattr(args, name) for name in _SETTINGS):
         return None
     tracker = database.Database(args.db)
     name = args.test
@@ -58,12 +58,16 @@ def recorded(args: argparse.Namespace) -> Run | None:
 
 def incident(args: argparse.Namespace) -> Incident:
     """One that happens again here and now."""
-    if (run := recorded(args)) and _happens_again(found := _incident(run, args)):
+    run = recorded(args)
+    # Somebody's log may not have named the device.
+    is_placed = run and run.results[0].device != UNKNOWN_DEVICE
+    if run and is_placed and _happens_again(found := _incident(run, args)):
         return found
-    if run:
-        _say(f"{run.results[0].label} no longer fails as it did")
-    _say(f"running {args.test}")
     given = {name: getattr(args, name) for name in (*_SETTINGS, "timeout", "case", "known_issues")}
+    if run and is_placed:
+        _say(f"{run.results[0].label} no longer fails as it did")
+        given |= {"toolchain": _toolchain_of(run), "full": run.full}
+    _say(f"running {args.test}")
     flags = ["--full"] * given.pop("full") + ["--experiments=none"]
     flags += child.options(**given, devices=args.device or (run and _device_of(run)))
     fresh = child.run([*flags, *["--seed=0"] * (args.seed == 0), "--", _path_of(args, run)])
@@ -93,13 +97,13 @@ def _choose(runs: list[Run], pattern: str) -> Run | None:
     return None
 
 
-def _is_excused(run: Run, cause: object) -> bool:
+def _is_excused(run: Run, cause: Failure) -> bool:
     return any(f == cause and f.excuse for a in run.results[0].attempts for f in a.failures)
 
 
 def _device_of(run: Run) -> str:
     device = run.results[0].device
-    return ";".join(run.devices) if device == NO_DEVICE else device
+    return ";".join(run.devices) if device in (NO_DEVICE, UNKNOWN_DEVICE) else device
 
 
 def _path_of(args: argparse.Namespace, run: Run | None) -> str:
@@ -107,13 +111,17 @@ def _path_of(args: argparse.Namespace, run: Run | None) -> str:
     return run.results[0].test if run and not Path(args.test).exists() else str(args.test)
 
 
+def _toolchain_of(run: Run) -> str | None:
+    """A result that another machine recorded names a prefix of that machine."""
+    if run.prefix and Path(run.prefix, "lib").is_dir():
+        return run.prefix
+    return run.toolchain if toolchain.RELEASE.fullmatch(run.toolchain) else None
+
+
 def _incident(run: Run, args: argparse.Namespace) -> Incident:
-    # A result that another machine recorded names a prefix of that machine.
-    here = run.prefix and Path(run.prefix, "lib").is_dir()
-    release = run.toolchain if toolchain.RELEASE.fullmatch(run.toolchain) else None
     options = session.Options(
         devices=_device_of(run) or None,
-        toolchain=run.prefix if here else release,
+        toolchain=_toolchain_of(run),
         timeout=args.timeout,
         full=run.full,
         inject=run.inject,
