@@ -11,9 +11,10 @@ from sycl_suite import locations, result_file
 from sycl_suite.errors import UsageError
 from sycl_suite.model import Run
 
-_START = """import runpy, sys
-sys.path[0] = sys.argv.pop(1)
-runpy.run_module(sys.argv.pop(1), run_name="__main__")""".replace("\n", "; ")
+_START = (
+    "import runpy, sys; sys.path[0] = sys.argv.pop(1); "
+    'runpy.run_module(sys.argv.pop(1), run_name="__main__")'
+)
 
 
 def command(*arguments: object) -> list[str]:

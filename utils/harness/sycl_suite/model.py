@@ -18,6 +18,8 @@ FAULTY = "cannot run as it is written"
 #: How the signature of one of the emulator's findings starts.
 FINDING_START = "sycl-emu: error"
 EXCEPTION_START = "exception: "
+#: What a program says that has none of the cases that were asked for.
+NO_CASE = "no case ran"
 #: The signature of a program whose later cases never ran.
 STOPPED = "the program stopped before its last case"
 

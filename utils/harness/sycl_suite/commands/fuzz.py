@@ -142,7 +142,7 @@ def _start(args: argparse.Namespace) -> Session:
     if not current.toolchain.compiler:
         raise UsageError("fuzz needs a toolchain with a compiler")
     if args.devices is None:
-        current.devices += _present([_SECOND_ADAPTER], current)
+        current.devices += discovery.present(_SECOND_ADAPTER, current.runtime, current.env)
     devices, run = ", ".join(device.name.text for device in current.devices), current.run
     print(f"Fuzzing DPC++ {run.toolchain} on {devices}, seed {run.seed}", file=sys.stderr)
     return current
@@ -170,18 +170,10 @@ def _check_writable(folder: Path) -> None:
         raise UsageError(f"cannot write tests to {folder}: {error.strerror}") from error
 
 
-def _present(wanted: list[str] | None, current: Session) -> list[Device]:
-    try:
-        parsed = names.parse_list(";".join(wanted)) if wanted else None
-        return discovery.find(parsed, current.runtime, current.env)
-    except UsageError:
-        return []
-
-
 def _witnesses(current: Session, args: argparse.Namespace) -> list[Device]:
     """The machine's other devices, for a second opinion."""
     used = {device.name.text for device in current.devices}
-    others = _present(None, current) if args.devices else []
+    others = discovery.present(None, current.runtime, current.env) if args.devices else []
     return [device for device in others if device.name.text not in used]
 
 

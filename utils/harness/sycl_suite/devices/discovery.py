@@ -35,11 +35,12 @@ def find(
         return [device.result() for device in named] + real
 
 
-def is_present(name: str, runtime: Path | None, env: Mapping[str, str]) -> bool:
+def present(name: str | None, runtime: Path | None, env: Mapping[str, str]) -> list[Device]:
+    """Like `find`, for a device that one can do without: none, if it is absent."""
     try:
-        return bool(find(names.parse_list(name), runtime, env))
+        return find(None if name is None else names.parse_list(name), runtime, env)
     except UsageError:
-        return False
+        return []
 
 
 def _real_devices(env: Mapping[str, str]) -> list[Device]:
@@ -82,9 +83,9 @@ def _probe(launcher: Launcher, env: Mapping[str, str]) -> Device:
             )
         gpus = sum((each.backend, each.kind) == (name.backend, "gpu") for each in siblings)
         return Device(launcher, listing.in_common(found), gpus)
-    present = ", ".join(device.name.text for device in _real_devices(env)) or "none"
+    real = ", ".join(device.name.text for device in _real_devices(env)) or "none"
     raise AbsentDeviceError(
-        f"device {name.text} is absent from this machine (real devices found: {present})"
+        f"device {name.text} is absent from this machine (real devices found: {real})"
         + "".join(f"\n{line}" for line in [*loading.failures(launcher, env), *complaints]),
         name.text,
     )

@@ -13,7 +13,7 @@ from sycl_suite.diagnosis import (
     symptoms,
 )
 from sycl_suite.diagnosis.lab import Lab
-from sycl_suite.diagnosis.layers import Clue, Layer, Weight
+from sycl_suite.diagnosis.layers import Clue, Layer
 from sycl_suite.model import Outcome
 from sycl_suite.toolchain import Toolchain
 
@@ -96,5 +96,5 @@ class Inquiry:
 
     def _is_open(self, about: Layer) -> bool:
         """Whether an experiment about these layers could still prove something."""
-        left = layers.suspects(self._clues, Weight.PROOF)
+        left = layers.proven(self._clues) or Layer.ANY
         return len(left) > 1 and bool(left & about)

@@ -12,15 +12,13 @@ from sycl_suite.diagnosis.incident import MOST_REPEATS, Incident
 from sycl_suite.dialect.script import Script
 from sycl_suite.dialect.slots import Slot
 from sycl_suite.dialect.steps import Step
-from sycl_suite.model import Attempt, CaseOutcome, Outcome
+from sycl_suite.model import NO_CASE, Attempt, CaseOutcome, Outcome
 from sycl_suite.running import environment, planning, workspace
 from sycl_suite.running.attempt import Job
 from sycl_suite.running.session import Session
 from sycl_suite.toolchain import Toolchain
 
 _LEVEL = re.compile(r" -O[0-3sz]?(?!\S)")
-#: What a program of several says when the one case that runs is not among its own.
-_NO_CASE = "no case ran"
 
 
 @dataclass(frozen=True)
@@ -129,7 +127,7 @@ class Lab:
             return Answer.FAILS
         if attempt.outcome is Outcome.BUILD_ERROR or not attempt.outcome.ran:
             return Answer.NONE
-        failures = [f for f in attempt.failures if _NO_CASE not in f.signature]
+        failures = [f for f in attempt.failures if NO_CASE not in f.signature]
         if any(failure.case == wanted.case for failure in failures):
             return Answer.FAILS_OTHERWISE if wanted.case else Answer.NONE
         passed = {case.name for case in attempt.cases if case.outcome is CaseOutcome.PASS}

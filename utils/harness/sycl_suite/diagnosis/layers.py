@@ -53,19 +53,24 @@ class Clue:
     weight: Weight = Weight.SIGN
 
 
-def suspects(clues: Sequence[Clue], weakest: Weight = Weight.PRESUMPTION) -> Layer:
-    def of(weight: Weight) -> list[Layer]:
-        return [clue.suspects for clue in clues if clue.weight is weight]
+def proven(clues: Sequence[Clue]) -> Layer:
+    """What the proofs leave; nothing, if they contradict each other."""
+    return functools.reduce(operator.and_, _of(clues, Weight.PROOF), Layer.ANY)
 
-    proven = functools.reduce(operator.and_, of(Weight.PROOF), Layer.ANY)
-    if not proven or weakest is Weight.PROOF:
-        return proven or Layer.ANY
-    left = functools.reduce(operator.and_, (s for s in of(Weight.SIGN) if s & proven), proven)
-    if not left or weakest is Weight.SIGN:
-        return left or proven
-    for presumed in of(Weight.PRESUMPTION):
+
+def suspects(clues: Sequence[Clue]) -> Layer:
+    if not (possible := proven(clues)):
+        return Layer.ANY
+    signs = (sign for sign in _of(clues, Weight.SIGN) if sign & possible)
+    if not (left := functools.reduce(operator.and_, signs, possible)):
+        return possible
+    for presumed in _of(clues, Weight.PRESUMPTION):
         left = left & presumed or left
     return left
+
+
+def _of(clues: Sequence[Clue], weight: Weight) -> list[Layer]:
+    return [clue.suspects for clue in clues if clue.weight is weight]
 
 
 def conclusion(clues: Sequence[Clue]) -> str:

@@ -1,6 +1,5 @@
 """Runs the same binary on another driver, another adapter and another back end."""
 
-import contextlib
 from collections.abc import Iterator
 
 from sycl_suite.devices import discovery, names, targets
@@ -8,7 +7,6 @@ from sycl_suite.devices.device import Device
 from sycl_suite.diagnosis.incident import Incident
 from sycl_suite.diagnosis.lab import Answer, Lab, Variant
 from sycl_suite.diagnosis.layers import Clue, Layer, Weight
-from sycl_suite.errors import UsageError
 
 _UNOPTIMISED = {"opencl": "-cl-opt-disable", "level_zero": "-ze-opt-disable"}
 
@@ -46,15 +44,11 @@ def _others(incident: Incident, device: Device) -> Iterator[Device]:
     else:
         wanted = [names.EMULATOR]
     for name in [*wanted, "opencl:cpu"]:
-        # Without it there is only one experiment fewer.
-        with contextlib.suppress(UsageError):
-            if name != device.name.text:
-                found = [each for each in session.devices if each.name.text == name]
-                found = found or discovery.find(
-                    names.parse_list(name), session.runtime, session.env
-                )
-                if targets.triple(found[0]) in map(targets.triple, session.devices):
-                    yield found[0]
+        if name != device.name.text:
+            found = [each for each in session.devices if each.name.text == name]
+            found = found or discovery.present(name, session.runtime, session.env)
+            if found and targets.triple(found[0]) in map(targets.triple, session.devices):
+                yield found[0]
 
 
 def _adapter(device: Device) -> int:

@@ -33,16 +33,18 @@ def other_cases(text: str, case: str) -> Iterator[str]:
 
 
 def statements_of_main(text: str) -> Iterator[str]:
-    for holder, own in syntax.scopes(text):
-        if holder and "main" in holder.words[:3]:
-            yield from _without_parts(text, [s for s in own if _may_go(s)])
+    for own in _in_main(text):
+        yield from _without_parts(text, [s for s in own if _may_go(s)])
 
 
 def cases_of_main(text: str) -> Iterator[str]:
-    for holder, own in syntax.scopes(text):
-        if holder and "main" in holder.words[:3]:
-            named = [s for s in own if re.search(r"\bcases\b", text[slice(*s.span)])]
-            yield from _without_parts(text, [s for s in named if "return" not in s.words])
+    for own in _in_main(text):
+        named = [s for s in own if re.search(r"\bcases\b", text[slice(*s.span)])]
+        yield from _without_parts(text, [s for s in named if "return" not in s.words])
+
+
+def _in_main(text: str) -> Iterator[list[Statement]]:
+    return (own for holder, own in syntax.scopes(text) if holder and "main" in holder.words[:3])
 
 
 def actions(text: str) -> Iterator[str]:

@@ -115,11 +115,12 @@ class Reducer:
 
     def _repeat(self, name: str, cut: Cut) -> None:
         """Goes on behind each success, since what failed before it will mostly fail again."""
-        tried: int | None = 0
-        done = 0
-        while tried is not None:
-            done += tried
-            tried = self._take_first(name, itertools.islice(cut(self.best), done, None))
+        refused = 0
+        while True:
+            place = self._take_first(name, itertools.islice(cut(self.best), refused, None))
+            if place is None:
+                return
+            refused += place
 
     def _take_first(self, name: str, candidates: Iterable[str]) -> int | None:
         """Accepts the first that still fails, and returns its place."""

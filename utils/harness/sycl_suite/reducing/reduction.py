@@ -112,6 +112,5 @@ def _emulator(incident: Incident) -> Device | None:
         and incident.device.name.engine != "cpu"
         and incident.failure.outcome is not Outcome.BUILD_ERROR
     ):
-        with contextlib.suppress(UsageError):
-            return discovery.find(names.parse_list(names.EMULATOR), session.runtime, session.env)[0]
+        return next(iter(discovery.present(names.EMULATOR, session.runtime, session.env)), None)
     return None

@@ -16,7 +16,7 @@ def vanished_devices(session: Session, judge: Judge) -> Iterator[Result]:
     """A device that the user left out, or that is there but no default, has not vanished."""
     expected = judge.baseline.devices - {*judge.run.devices}
     for name in sorted(expected) if session.options.devices is None else ():
-        if not discovery.is_present(name, session.runtime, session.env):
+        if not discovery.present(name, session.runtime, session.env):
             attempt = Attempt(Outcome.NOT_RUN, output=vanished(name))
             yield judge.trial(Subject("(the device)", name)).decide([attempt])
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sycl_suite.devices.device import Device
 from sycl_suite.dialect import inputs
 from sycl_suite.dialect.script import Script
-from sycl_suite.model import FAULTY, NO_DEVICE, Attempt, Outcome, Result, Verdict
+from sycl_suite.model import FAULTY, NO_CASE, NO_DEVICE, Attempt, Outcome, Result, Verdict
 from sycl_suite.running import health, limits, planning, workspace
 from sycl_suite.running.attempt import Job
 from sycl_suite.running.session import Session
@@ -74,7 +74,7 @@ def _has_no_chosen_case(session: Session, attempt: Attempt) -> bool:
     """A test with no cases at all is left out by a pattern, but not by SYCL_SUITE_CASE."""
     if not session.run.case or attempt.cases or not (attempt.failures or session.options.case):
         return False
-    return all("no case ran" in failure.signature for failure in attempt.failures)
+    return all(NO_CASE in failure.signature for failure in attempt.failures)
 
 
 def _attempts(job: Job, trial: Trial) -> list[Attempt]:

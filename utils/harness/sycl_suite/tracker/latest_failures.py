@@ -12,10 +12,8 @@ from sycl_suite.tracker.survey import Catalogue
 
 
 def keep(database: Database, run: Run, result: Result) -> None:
-    attempts = [
-        attempt if attempt is result.failing_attempt else _without_text(attempt)
-        for attempt in result.attempts
-    ]
+    shown = result.failing_attempt
+    attempts = [each if each is shown else _without_text(each) for each in result.attempts]
     alone = replace(run, tests=[], results=[replace(result, attempts=attempts)])
     database.rows(
         """INSERT INTO latest_failures VALUES (?, ?, ?, ?) ON CONFLICT (test, device) DO UPDATE
